@@ -1,0 +1,3 @@
+"""Find CRISPR arrays, reject look-alikes and name their subtypes."""
+
+__version__ = "0.1.0"

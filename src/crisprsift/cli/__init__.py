@@ -1,0 +1,1 @@
+"""One small module per tool: arguments, streams and exit codes."""

@@ -1,0 +1,141 @@
+"""Arguments that several tools share."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from crisprsift.arrays import OnReject
+from crisprsift.errors import UsageError
+from crisprsift.formats.outputs import Outputs
+from crisprsift.formats.samples import SEQUENCE_EXTENSIONS, Sample, collect_samples
+from crisprsift.formats.streams import STANDARD_STREAM
+from crisprsift.formats.table import REJECTED_COLUMNS, ArrayWriter
+from crisprsift.options import DEFAULT_PRESET, Options
+from crisprsift.provenance import step_record
+
+T = TypeVar("T")
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+# Reading and writing keep more threads than this from helping.
+MAX_DEFAULT_THREADS = 8
+MAX_THREADS = 256
+
+
+def add_options(
+    parser: argparse.ArgumentParser, options: type[Options], title: str, prefix: str = ""
+) -> None:
+    """A flag for each field. `prefix` tells apart the fields that two of `run`'s steps both have."""
+    group = parser.add_argument_group(title)
+    for option in options.describe():
+        default = "" if option.default is None else f" (default: {option.default})"
+        settings: dict[str, Any] = {"help": (option.help + default).replace("%", "%%")}
+        if option.type is bool:
+            settings["action"] = argparse.BooleanOptionalAction
+        else:
+            metavar = option.metavar or {int: "N", float: "X", Path: "FILE"}.get(option.type)
+            settings |= {"type": option.type, "choices": option.choices, "metavar": metavar}
+        group.add_argument("--" + (prefix + option.name).replace("_", "-"), **settings)
+
+
+def add_preset(parser: argparse.ArgumentParser, options: type[Options]) -> None:
+    parser.add_argument(
+        "--preset",
+        choices=[DEFAULT_PRESET, *options.PRESETS],
+        default=DEFAULT_PRESET,
+        help="a paper's values in place of our defaults; options that you give still win",
+    )
+
+
+def options_from(arguments: argparse.Namespace, options: type[OptionsT], prefix: str = "") -> OptionsT:
+    values = {option.name: getattr(arguments, prefix + option.name) for option in options.describe()}
+    given = {name: value for name, value in values.items() if value is not None}
+    return options.preset(getattr(arguments, "preset", DEFAULT_PRESET), **given)
+
+
+def add_tables(parser: argparse.ArgumentParser, help: str = "array tables") -> None:
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"{help} (default: standard input)")
+
+
+def inputs_from(named: Sequence[str]) -> list[str]:
+    """The files named, or standard input."""
+    if not named and sys.stdin.isatty():
+        raise UsageError("name an input file or pipe one in (see --help)")
+    return list(named) or [STANDARD_STREAM]
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", help="where to write (default: standard output)")
+
+
+def add_sample_names(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--sample", metavar="NAME", help="name of the one input (default: its file's name)")
+    parser.add_argument(
+        "--sample-sheet", metavar="FILE", help="table of inputs, with columns sample and fasta"
+    )
+    parser.add_argument("--files-from", metavar="FILE", help="list of inputs, a path on each line")
+
+
+def samples_from(
+    arguments: argparse.Namespace, named: Sequence[str], extensions: Sequence[str] = SEQUENCE_EXTENSIONS
+) -> list[Sample]:
+    """The samples that `named` and the flags of `add_sample_names` give; standard input if they give none."""
+    sheet, path_list = arguments.sample_sheet, arguments.files_from
+    sources = named if sheet or path_list else inputs_from(named)
+    return collect_samples(
+        sources, name=arguments.sample, sheet=sheet, path_list=path_list, extensions=extensions
+    )
+
+
+def add_threads(parser: argparse.ArgumentParser) -> None:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    parser.add_argument(
+        "-t",
+        "--threads",
+        type=_thread_count,
+        default=min(cores, MAX_DEFAULT_THREADS),
+        metavar="N",
+        help=f"cores to use (default: those available, up to {MAX_DEFAULT_THREADS})",
+    )
+
+
+def _thread_count(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= MAX_THREADS):
+        raise argparse.ArgumentTypeError(f"must be a number from 1 to {MAX_THREADS}")
+    return int(text)
+
+
+def add_rejected(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rejected", metavar="FILE", help="keep the dropped rows here, each with its reason")
+
+
+def rejected_writer(arguments: argparse.Namespace, outputs: Outputs) -> OnReject | None:
+    return (
+        ArrayWriter(outputs.open(arguments.rejected), REJECTED_COLUMNS).write if arguments.rejected else None
+    )
+
+
+def add_provenance(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--provenance", metavar="FILE", help="record versions, parameters and model checksums here, as JSON"
+    )
+
+
+def write_provenance(
+    arguments: argparse.Namespace, outputs: Outputs, options: Options, models: Mapping[str, str] | None = None
+) -> None:
+    """`models` maps the name of each model or database used to its checksum."""
+    if arguments.provenance:
+        json.dump(step_record(arguments.tool, options, models), outputs.open(arguments.provenance), indent=2)
+
+
+def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
+    """A progress bar, on a terminal only."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, total=total, unit=f" {unit}", delay=1, leave=False)

@@ -1,0 +1,1 @@
+"""Sequences, tables and other tools' formats, in and out."""

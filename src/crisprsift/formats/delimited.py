@@ -1,0 +1,152 @@
+"""Tables as people save them, and as we write them."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import NamedTuple, TextIO
+
+from crisprsift.errors import DataError
+from crisprsift.formats.streams import MAX_LINE_LENGTH, STANDARD_STREAM, Source, read_lines, source_name
+
+SEPARATORS = "\t,;|"
+MAX_TITLE_LINES = 50
+
+csv.field_size_limit(MAX_LINE_LENGTH)
+
+
+class Row(NamedTuple):
+    cells: dict[str, str]
+    source: str
+    line: int
+
+    def error(self, problem: str) -> DataError:
+        return DataError(f"{self.source}, line {self.line}: {problem}")
+
+    def integer(self, column: str) -> int:
+        cell = self.cells[column]
+        if not re.fullmatch(r"[0-9]{1,18}([.,]00?)?", cell):
+            raise self.error(f"{column} must be a whole number, not {excerpt(cell)}")
+        return int(re.split("[.,]", cell)[0])
+
+    def number(self, column: str) -> float:
+        """A decimal comma reads as a point."""
+        cell = self.cells[column]
+        if not re.fullmatch(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?", cell):
+            raise self.error(f"{column} must be a number, not {excerpt(cell)}")
+        return float(cell.replace(",", "."))
+
+
+class Table:
+    """A table whose header is the first line that names all of `required`, in any case, with any separator.
+
+    `aliases` maps other headings, as `column_key` spells them, to ours. `lines` stands in for the
+    source's own, for a caller that has looked at them first. Blank rows and repeated headers are skipped.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        required: Sequence[str],
+        aliases: Mapping[str, str] | None = None,
+        lines: Iterable[tuple[int, str]] | None = None,
+    ) -> None:
+        self.name = source_name(source)
+        self._is_piped = source == STANDARD_STREAM
+        self._lines = read_lines(source) if lines is None else iter(lines)
+        self._separator, self._headings, self.columns = self._find_header(required, aliases or {})
+
+    def _find_header(
+        self, required: Sequence[str], aliases: Mapping[str, str]
+    ) -> tuple[str, list[str], list[str]]:
+        missing = list(required)
+        for number, line in islice(self._lines, MAX_TITLE_LINES):
+            for separator in sorted(SEPARATORS, key=line.count, reverse=True):
+                headings = _without_empty_end(
+                    [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
+                )
+                keys = [aliases.get(key, key) for key in map(column_key, headings)]
+                absent = [column for column in required if column not in keys]
+                missing = min(missing, absent, key=len)
+                if absent:
+                    continue
+                self._refuse_cut(number, line)
+                # Users' own columns keep their spelling, unless the whole header has been respelt.
+                columns = headings if all(column in headings for column in required) else keys
+                if twice := [column for column in columns if column and columns.count(column) > 1]:
+                    raise DataError(f"{self.name}, line {number}: two columns are named {twice[0]}")
+                return separator, headings, [column or f"column_{at}" for at, column in enumerate(columns, 1)]
+        raise DataError(
+            f"{self.name}: no header line with the column{'s' * (len(missing) > 1)} {', '.join(missing)}"
+        )
+
+    def __iter__(self) -> Iterator[Row]:
+        width = len(self.columns)
+        for number, line in self._lines:
+            self._refuse_cut(number, line)
+            cells = [cell.strip() for cell in self._split(number, line)]
+            if not any(cells) or cells[:width] == self._headings:
+                continue
+            if any(cells[width:]) or (len(cells) < width and not line.endswith("\n")):
+                raise DataError(
+                    f"{self.name}, line {number}: {len(cells)} cells, where the header has {width}"
+                    + (": the file is cut short" if len(cells) < width else "")
+                )
+            # Editors trim trailing tabs, and with them empty last cells.
+            cells += [""] * (width - len(cells))
+            yield Row(dict(zip(self.columns, cells, strict=False)), self.name, number)
+
+    def _split(self, number: int, line: str) -> list[str]:
+        if '"' not in line:
+            return line.split(self._separator)
+        # A quoted cell may run over several lines.
+        lines = chain([line], (following for _, following in self._lines))
+        try:
+            return next(csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            raise DataError(
+                f"{self.name}, line {number}: a quote is not closed properly ({error})"
+            ) from error
+
+    def _refuse_cut(self, number: int, line: str) -> None:
+        if self._is_piped and not line.endswith("\n"):
+            raise DataError(
+                f"{self.name}, line {number}: the last row is cut short: did the step before fail?"
+            )
+
+
+class TableWriter:
+    """Tab-separated rows under one header. Cells outside `columns` are left out, and absent ones empty."""
+
+    def __init__(self, stream: TextIO, columns: Iterable[str]) -> None:
+        self.columns = list(dict.fromkeys(columns))
+        self._stream = stream
+        stream.write(format_row(self.columns))
+
+    def write(self, cells: Mapping[str, str]) -> None:
+        self._stream.write(format_row([cells.get(column, "") for column in self.columns]))
+
+
+def format_row(cells: Sequence[str]) -> str:
+    """Cells are quoted only where a reader would misread them, so `cut` and `awk` see plain text."""
+    line = "\t".join(cells)
+    if '"' in line or "\n" in line or line.count("\t") >= len(cells):
+        line = "\t".join(
+            '"' + cell.replace('"', '""') + '"' if re.search('^"|[\t\n]', cell) else cell for cell in cells
+        )
+    return line + "\n"
+
+
+def column_key(heading: str) -> str:
+    return re.sub(r"[\s-]+", "_", heading.lstrip("#").strip()).lower()
+
+
+def excerpt(text: str) -> str:
+    """Users' text, short and on one line, for a message."""
+    return repr(text if len(text) <= 40 else text[:40] + "...")
+
+
+def _without_empty_end(cells: list[str]) -> list[str]:
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

@@ -1,0 +1,133 @@
+"""Which files are read, and what each one's sample is called."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from crisprsift.errors import DataError, UsageError
+from crisprsift.formats.delimited import Table, excerpt
+from crisprsift.formats.streams import STANDARD_STREAM, Source, read_lines
+
+COMPRESSION_EXTENSIONS = ("gz", "bgz", "bz2", "xz", "zst")
+SEQUENCE_EXTENSIONS = ("fna", "fa", "fasta", "fas", "fsa", "gb", "gbk", "gbff", "genbank", "embl")
+SAMPLE_COLUMNS = ("sample", "file", "n_contigs", "length", "status", "message")
+
+_SHEET_ALIASES = {
+    "name": "sample",
+    "sample_id": "sample",
+    "sample_name": "sample",
+    "file": "fasta",
+    "path": "fasta",
+}
+
+
+class Sample(NamedTuple):
+    name: str
+    source: Source
+
+    @classmethod
+    def from_path(cls, source: Source, extensions: Sequence[str] = SEQUENCE_EXTENSIONS) -> "Sample":
+        """Named after the file, less its compression and one of `extensions`."""
+        if source == STANDARD_STREAM:
+            return cls("stdin", source)
+        return cls(_strip(_strip(_file_name(source), COMPRESSION_EXTENSIONS), extensions).strip(), source)
+
+
+class SampleSummary(NamedTuple):
+    """What became of one input. `error` is empty if it was read to its end."""
+
+    sample: Sample
+    n_contigs: int
+    length: int
+    error: str = ""
+
+    def cells(self) -> dict[str, str]:
+        # Without its folder, the row is the same wherever a workflow engine has put the file.
+        file = _file_name(self.sample.source)
+        if self.error:
+            message = self.error.replace(os.fspath(self.sample.source), file, 1)
+            return {"sample": self.sample.name, "file": file, "status": "error", "message": message}
+        size = {"n_contigs": str(self.n_contigs), "length": str(self.length)}
+        return {"sample": self.sample.name, "file": file, **size, "status": "ok"}
+
+
+def collect_samples(
+    sources: Iterable[Source] = (),
+    *,
+    name: str | None = None,
+    sheet: Source | None = None,
+    path_list: Source | None = None,
+    extensions: Sequence[str] = SEQUENCE_EXTENSIONS,
+) -> list[Sample]:
+    """The samples of files, folders, a list of paths and a sample sheet, each with a name of its own."""
+    listed = [*sources, *(_read_path_list(path_list) if path_list else ())]
+    samples = [Sample.from_path(file, extensions) for source in listed for file in _files(source, extensions)]
+    if sheet:
+        samples += read_sample_sheet(sheet)
+    if name is not None:
+        if len(samples) != 1:
+            raise UsageError(f"--sample names one input, but there are {len(samples)}: use --sample-sheet")
+        samples = [Sample(name.strip(), samples[0].source)]
+    check_names(samples)
+    return samples
+
+
+def read_sample_sheet(sheet: Source) -> list[Sample]:
+    """Columns `sample` and `fasta`. A relative path starts from the sheet's folder."""
+    samples = []
+    for row in Table(sheet, ("sample", "fasta"), _SHEET_ALIASES):
+        for column in ("sample", "fasta"):
+            if not row.cells[column]:
+                raise row.error(f"{column} is empty")
+        samples.append(Sample(row.cells["sample"], _locate(row.cells["fasta"], sheet)))
+    if not samples:
+        raise DataError(f"{sheet}: the sample sheet has no rows")
+    return samples
+
+
+def check_names(samples: Iterable[Sample]) -> None:
+    seen: dict[str, Source] = {}
+    for name, source in samples:
+        if not name or re.search(r"[\x00-\x1f]", name):
+            raise UsageError(
+                f"{excerpt(name)} can't name a sample: give a name with --sample or --sample-sheet"
+            )
+        if name in seen:
+            raise UsageError(
+                f"{seen[name]} and {source} are both sample {name}: give them two names in a --sample-sheet"
+            )
+        seen[name] = source
+
+
+def _files(source: Source, extensions: Sequence[str]) -> Sequence[Source]:
+    if not os.path.isdir(source) or source == STANDARD_STREAM:
+        return [source]
+    stems = {name: _strip(name, COMPRESSION_EXTENSIONS) for name in os.listdir(source)}
+    names = [name for name, stem in stems.items() if _strip(stem, extensions) != stem and name[0] != "."]
+    if not names:
+        raise DataError(f"{source}: no file in this folder ends in .{', .'.join(extensions)}")
+    return [os.path.join(source, name) for name in sorted(names)]
+
+
+def _read_path_list(path_list: Source) -> list[Source]:
+    paths = [line.strip() for _, line in read_lines(path_list)]
+    if not any(paths):
+        raise DataError(f"{path_list} lists no files")
+    return [_locate(path, path_list) for path in paths if path]
+
+
+def _locate(path: str, listed_in: Source) -> Source:
+    """Beside the list that names it or else from the working folder, as `find` prints paths."""
+    beside = Path(listed_in).parent / os.path.expanduser(path)
+    return Path(path) if os.path.exists(path) and not os.path.exists(beside) else beside
+
+
+def _file_name(source: Source) -> str:
+    return os.fsencode(os.path.basename(source)).decode(errors="backslashreplace")
+
+
+def _strip(name: str, extensions: Sequence[str]) -> str:
+    stem, _, extension = name.rpartition(".")
+    return stem if stem and extension.lower() in extensions else name

@@ -1,0 +1,119 @@
+"""Sequence files in: FASTA, GenBank or EMBL, compressed or not."""
+
+import codecs
+import io
+import json
+import re
+import warnings
+from collections.abc import Container, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from crisprsift.errors import DataError
+from crisprsift.formats.fasta_parser import Block, FastaParser
+from crisprsift.formats.streams import Source, empty_input, open_binary, source_name
+
+# Small enough to stay in the processor's cache between reading and parsing.
+_CHUNK_SIZE = 1 << 18
+_FIRST_RECORD = re.compile(rb"(?:^|\r)[ \t]*(>)|^(LOCUS )|^(ID   )", re.MULTILINE)
+_BARE_SEQUENCE = re.compile(rb"^[ACGTUN]{20,}\s*$", re.MULTILINE | re.IGNORECASE)
+
+
+class Contig(NamedTuple):
+    name: str
+    sequence: str
+
+
+class SequenceReader:
+    """Fills blocks with a file's contigs. The file is opened by the first `fill`."""
+
+    def __init__(self, source: Source) -> None:
+        self._name = source_name(source)
+        self._source = source
+        self._chunks = self._read_chunks()
+        self._parser: FastaParser | None = None
+
+    def fill(self, block: Block) -> bool:
+        self._parser = self._parser or self._start()
+        return self._parser.fill(block)
+
+    def close(self) -> None:
+        self._chunks.close()  # type: ignore[attr-defined]
+
+    def _read_chunks(self) -> Iterator[bytes]:
+        with open_binary(self._source) as stream:
+            head = stream.read(_CHUNK_SIZE)
+            chunks = chain([head], iter(partial(stream.read, _CHUNK_SIZE), b""))
+            encoding = json.detect_encoding(head)
+            if encoding == "utf-8":
+                yield from chunks
+            else:
+                yield from map(str.encode, codecs.iterdecode(chunks, encoding, "backslashreplace"))
+
+    def _start(self) -> FastaParser:
+        """Skip any title, and tell the format from the first record."""
+        head = next(self._chunks, b"")
+        if not head.strip():
+            raise empty_input(self._source)
+        record = _FIRST_RECORD.search(head)
+        title = head[: record.start(record.lastindex or 0)] if record else head
+        if title.lstrip().startswith(b"@"):
+            raise DataError(f"{self._name}: FASTQ holds reads: assemble them first, and give the contigs")
+        if b"\0" in title:
+            raise DataError(
+                f"{self._name}: binary data, not FASTA, GenBank or EMBL (unpack a zip or tar first)"
+            )
+        if bare := _BARE_SEQUENCE.search(title):
+            line = title.count(b"\n", 0, bare.start()) + 1
+            raise DataError(f"{self._name}, line {line}: sequence without a '>' header above it")
+        if not record:
+            raise DataError(f"{self._name}: not FASTA, GenBank or EMBL: no line starts with '>', LOCUS or ID")
+        chunks: Iterator[bytes] = chain([head[len(title) :]], self._chunks)
+        if not record[1]:
+            chunks = self._as_fasta(chunks, "GenBank" if record[2] else "EMBL")
+        return FastaParser(chunks, self._name, title.count(b"\n") + 1)
+
+    def _as_fasta(self, chunks: Iterator[bytes], flat_format: str) -> Iterator[bytes]:
+        from Bio import BiopythonParserWarning
+        from Bio.GenBank.Scanner import EmblScanner, GenBankScanner
+
+        # Biopython only warns of a file that is cut short, as it does of harmless oddities.
+        warnings.simplefilter("ignore", BiopythonParserWarning)
+        warnings.filterwarnings("error", "Premature end|Expected sequence length", BiopythonParserWarning)
+        text = io.TextIOWrapper(io.BufferedReader(_ChunkStream(chunks)), "utf-8", "backslashreplace")
+        scanner = GenBankScanner() if flat_format == "GenBank" else EmblScanner()
+        number = 1
+        try:
+            for record in scanner.parse_records(text, do_features=False):
+                yield b">%s\n%s\n" % (record.id.encode(), bytes(record.seq))
+                number += 1
+        except (ValueError, AssertionError, LookupError, BiopythonParserWarning) as error:
+            raise DataError(f"{self._name}, {flat_format} record {number}: {error}") from error
+
+
+class _ChunkStream(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        self._rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size
+
+
+def read_contigs(source: Source, names: Container[str] | None = None) -> Iterator[Contig]:
+    """A file's contigs in order, in upper case; only those in `names`, if given."""
+    block = Block()
+    with closing(SequenceReader(source)) as reader:
+        while reader.fill(block):
+            for index in range(block.count):
+                name = block.name(index)
+                if names is None or name in names:
+                    yield Contig(name, str(block.sequence(index), "ascii"))

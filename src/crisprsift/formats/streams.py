@@ -1,0 +1,69 @@
+"""Inputs, compressed or not, from a file or a pipe."""
+
+import io
+import json
+import lzma
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+from typing import BinaryIO
+
+from xopen import xopen
+
+from crisprsift.errors import DataError
+
+STANDARD_STREAM = "-"
+MAX_LINE_LENGTH = 64_000_000
+
+Source = str | os.PathLike[str]
+
+
+def source_name(source: Source) -> str:
+    return "standard input" if source == STANDARD_STREAM else os.fspath(source)
+
+
+def empty_input(source: Source) -> DataError:
+    cause = ": did the step before fail?" if source == STANDARD_STREAM else ""
+    return DataError(f"{source_name(source)} is empty{cause}")
+
+
+@contextmanager
+def open_binary(source: Source) -> Iterator[BinaryIO]:
+    """The decompressed bytes. A failure to open or read them becomes a DataError that names the file."""
+    target = sys.stdin.fileno() if source == STANDARD_STREAM else source
+    try:
+        with (
+            open(target, "rb", closefd=source != STANDARD_STREAM) as file,
+            xopen(file, "rb", threads=0) as stream,
+        ):
+            yield stream
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or f"damaged or cut-short archive ({error})"
+        raise DataError(f"{source_name(source)}: {cause}") from error
+    except Exception as error:
+        # The optional decompressors behind xopen each have an error class of their own.
+        if type(error).__name__ not in ("IsalError", "ZstdError", "error"):
+            raise
+        raise DataError(f"{source_name(source)}: damaged archive ({error})") from error
+
+
+def read_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Numbered lines of a text file. Each ends in a plain newline, unless the file's last one has none."""
+    with open_binary(source) as stream:
+        buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+        encoding = json.detect_encoding(buffered.peek(4)[:4])
+        text = io.TextIOWrapper(buffered, encoding, errors="backslashreplace")
+        first = text.readline(MAX_LINE_LENGTH)
+        if not first:
+            raise empty_input(source)
+        for number, line in enumerate(chain([first], iter(partial(text.readline, MAX_LINE_LENGTH), "")), 1):
+            if "\0" in line:
+                raise DataError(f"{source_name(source)}, line {number}: binary data, where text is needed")
+            if len(line) == MAX_LINE_LENGTH:
+                raise DataError(f"{source_name(source)}, line {number}: over {MAX_LINE_LENGTH:,} characters")
+            # Concatenated files keep their byte-order marks.
+            yield number, line.removeprefix("\ufeff")

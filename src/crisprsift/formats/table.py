@@ -1,0 +1,139 @@
+"""The array table: what one step writes and the next one reads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+from typing import TextIO
+
+from crisprsift.arrays import MAX_COPIES, Array
+from crisprsift.dna import is_dna
+from crisprsift.errors import DataError
+from crisprsift.formats.delimited import Row, Table, TableWriter, excerpt
+from crisprsift.formats.streams import Source
+
+ARRAY_COLUMNS = (
+    "sample", "contig", "array_id", "start", "end", "n_repeats", "consensus",
+    "repeats", "spacers", "left_flank", "right_flank", "flags",
+)  # fmt: skip
+REJECTED_COLUMNS = (*ARRAY_COLUMNS, "validity", "step", "reason", "explanation")
+REQUIRED_COLUMNS = ("sample", "contig", "start", "end", "consensus")
+# Three decimals each, restored on reading: spreadsheets drop zeros and may use a comma.
+PROBABILITY_COLUMNS = ("validity", "probability", "runner_up_probability")
+# Natural repeats stay under 60 nt. Folding one takes the cube of its length.
+MAX_REPEAT_LENGTH = 200
+
+
+class ArrayReader:
+    """The arrays of one or more tables, in order. `columns` is known before the first array is read."""
+
+    def __init__(self, sources: Source | Sequence[Source]) -> None:
+        self._sources = [sources] if isinstance(sources, str | PathLike) else list(sources)
+        self._first = Table(self._sources[0], REQUIRED_COLUMNS)
+        self.name = self._first.name
+        self.columns = list(dict.fromkeys([*ARRAY_COLUMNS, *self._first.columns]))
+
+    def __iter__(self) -> Iterator[Array]:
+        yield from map(parse_array, self._first)
+        for source in self._sources[1:]:
+            table = Table(source, REQUIRED_COLUMNS)
+            if different := set(table.columns) ^ set(self._first.columns):
+                raise DataError(
+                    f"{table.name} and {self.name} differ in columns: {', '.join(sorted(different))}"
+                )
+            yield from map(parse_array, table)
+
+
+class ArrayWriter:
+    def __init__(self, stream: TextIO, columns: Iterable[str] = ARRAY_COLUMNS) -> None:
+        self._table = TableWriter(stream, columns)
+
+    def write(self, array: Array) -> None:
+        self._table.write(array_cells(array))
+
+    def write_all(self, arrays: Iterable[Array]) -> None:
+        for array in arrays:
+            self.write(array)
+
+
+def array_cells(array: Array) -> dict[str, str]:
+    return {
+        "sample": array.sample,
+        "contig": array.contig,
+        "array_id": array.array_id,
+        "start": str(array.start),
+        "end": str(array.end),
+        "n_repeats": str(array.n_repeats or ""),
+        "consensus": array.consensus,
+        "repeats": ",".join(array.repeats),
+        "spacers": ",".join(array.spacers),
+        "left_flank": array.left_flank,
+        "right_flank": array.right_flank,
+        "flags": ",".join(array.flags),
+        **array.annotations,
+    }
+
+
+def parse_array(row: Row) -> Array:
+    cells = row.cells
+    if cells["start"].lower() == "start":
+        raise row.error("a second header with other columns: join only tables from the same step")
+    for column in REQUIRED_COLUMNS:
+        if not cells[column]:
+            raise row.error(f"{column} is empty")
+    repeats = _sequences(row, "repeats")
+    annotations = {column: cell for column, cell in cells.items() if column not in ARRAY_COLUMNS}
+    array = Array(
+        sample=cells["sample"],
+        contig=cells["contig"],
+        start=row.integer("start"),
+        end=row.integer("end"),
+        n_repeats=row.integer("n_repeats") if cells.get("n_repeats") else len(repeats),
+        consensus=_dna(row, "consensus"),
+        repeats=repeats,
+        spacers=_sequences(row, "spacers"),
+        left_flank=_dna(row, "left_flank"),
+        right_flank=_dna(row, "right_flank"),
+        flags=tuple(cells["flags"].split(",")) if cells.get("flags") else (),
+        annotations=annotations | probabilities(row),
+    )
+    if problem := inconsistency(array):
+        raise row.error(problem)
+    return array
+
+
+def probabilities(row: Row) -> dict[str, str]:
+    return {column: f"{row.number(column):.3f}" for column in PROBABILITY_COLUMNS if row.cells.get(column)}
+
+
+def inconsistency(array: Array) -> str | None:
+    """What keeps an array from outside from being trusted, if anything."""
+    if not 1 <= array.start <= array.end:
+        return f"start {array.start} and end {array.end} are not a 1-based range"
+    if array.n_repeats > MAX_COPIES:
+        return f"{array.n_repeats:,} repeats, where the limit is {MAX_COPIES:,}"
+    if max(map(len, (array.consensus, *array.repeats))) > MAX_REPEAT_LENGTH:
+        return f"a repeat is longer than the limit of {MAX_REPEAT_LENGTH} nt"
+    if not (array.repeats or array.spacers):
+        return None
+    if not array.n_repeats == len(array.repeats) == len(array.spacers) + 1:
+        return (
+            f"n_repeats is {array.n_repeats}, but there are {len(array.repeats)} repeats"
+            f" and {len(array.spacers)} spacers"
+        )
+    if "" in array.repeats or "" in array.spacers:
+        return "a repeat or spacer is empty"
+    length = sum(map(len, array.repeats)) + sum(map(len, array.spacers))
+    if length != array.end - array.start + 1:
+        return f"repeats and spacers add up to {length} nt, but start to end is {array.end - array.start + 1}"
+    return None
+
+
+def _sequences(row: Row, column: str) -> tuple[str, ...]:
+    joined = _dna(row, column, separator=",")
+    return tuple(joined.split(",")) if joined else ()
+
+
+def _dna(row: Row, column: str, separator: str = "") -> str:
+    cell = row.cells.get(column, "").upper()
+    if not is_dna(cell.replace(separator, "") if separator else cell):
+        raise row.error(f"{column} is not DNA: {excerpt(cell)}")
+    return cell

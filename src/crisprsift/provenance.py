@@ -1,0 +1,40 @@
+"""What a result was made with: the content of run.json."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from crisprsift import __version__
+from crisprsift.errors import DataError
+from crisprsift.options import Options
+
+SECTIONS = ("versions", "models", "parameters")
+
+Record = dict[str, dict[str, Any]]
+
+# The libraries whose version can change a step's result.
+_LIBRARIES = {
+    "rf_validate": ("ViennaRNA", "numpy"),
+    "classify": ("numpy",),
+    "cas_benchmark": ("pyrodigal", "pyhmmer"),
+}
+
+
+def step_record(step: str, options: Options, models: Mapping[str, str] | None = None) -> Record:
+    from importlib.metadata import version
+
+    return {
+        "versions": {"crisprsift": __version__} | {name: version(name) for name in _LIBRARIES.get(step, ())},
+        "models": dict(models or {}),
+        "parameters": {step: options.parameters()},
+    }
+
+
+def merge_records(records: Iterable[Record]) -> Record:
+    """One record for all steps and batches, which must have been run alike."""
+    merged: Record = {section: {} for section in SECTIONS}
+    for record in records:
+        for section in SECTIONS:
+            for name, value in record[section].items():
+                if merged[section].setdefault(name, value) != value:
+                    raise DataError(f"the batches were not run alike: their {section} differ for {name}")
+    return {section: dict(sorted(entries.items())) for section, entries in merged.items()}
