@@ -1,0 +1,72 @@
+"""GFF3 and BED, for genome browsers."""
+
+import re
+from collections.abc import Iterable
+from typing import TextIO
+
+from crisprsift.arrays import Array
+from crisprsift.dna import reverse_complement
+from crisprsift.formats.labels import Elements, element_name, one_word, percent_encode, with_ids
+
+# Both from the GFF3 specification, version 1.26.
+_RESERVED_IN_SEQID = re.compile(r"[^a-zA-Z0-9.:^*$@!+_?|-]")
+_RESERVED_IN_ATTRIBUTE = re.compile(r"[\x00-\x1f\x7f%;=&,]")
+# The Sequence Ontology has no term for a spacer; these are the ones that CRISPRDetect made customary.
+_ELEMENT_TYPES = ("direct_repeat", "binding_site")
+_CRISPR_TERM = "SO:0001459"
+_COLUMNS_AS_ATTRIBUTES = ("subtype", "probability", "validity", "cas_subtype")
+_MAX_BED_SCORE = 1000
+
+
+def write_gff3(arrays: Iterable[Array], stream: TextIO) -> None:
+    stream.write("##gff-version 3\n")
+    for name, array in with_ids(arrays):
+        parent = _escape(name)
+        head = f"{percent_encode(_RESERVED_IN_SEQID, array.contig)}\tcrisprsift"
+        tail = f".\t{array.strand}\t.\tID={parent}"
+        sequences, starts, ends, marks = Elements.of(array)
+        children = [
+            f"{head}\t{_ELEMENT_TYPES[index % 2]}\t{starts[index]}\t{ends[index]}\t{tail}:{element};"
+            f"Parent={parent};Name={element};sequence={sequences[index]}"
+            for index, element in enumerate(map(element_name, range(len(sequences))))
+        ]
+        for index, mark in marks.items():
+            children[index] += f";flags={mark}"
+        if array.strand == "-":
+            children.reverse()
+        region = f"{head}\trepeat_region\t{array.start}\t{array.end}\t{tail};{_attributes(array)}"
+        stream.write("\n".join([region, *children, "###\n"]))
+
+
+def write_bed(arrays: Iterable[Array], stream: TextIO) -> None:
+    """BED12: a row per array, whose blocks are its repeats and whose score is their number."""
+    for name, array in with_ids(arrays):
+        copies = [part for part in array.parts() if part.is_repeat]
+        sizes = [len(copy.sequence) for copy in copies] or [array.end - array.start + 1]
+        offsets = [copy.start - array.start for copy in copies] or [0]
+        span = f"{array.start - 1}\t{array.end}"
+        stream.write(
+            f"{one_word(array.contig)}\t{span}\t{name}\t{min(array.n_repeats, _MAX_BED_SCORE)}\t"
+            f"{array.strand}\t{span}\t0\t{len(sizes)}\t"
+            f"{','.join(map(str, sizes))}\t{','.join(map(str, offsets))}\n"
+        )
+
+
+def _attributes(array: Array) -> str:
+    values = {
+        "Name": f"CRISPR {array.subtype or ''}".strip(),
+        "Ontology_term": _CRISPR_TERM,
+        "sample": array.sample,
+        "rpt_type": "direct",
+        "rpt_family": "CRISPR",
+        "rpt_unit_seq": reverse_complement(array.consensus) if array.strand == "-" else array.consensus,
+        "n_repeats": str(array.n_repeats or ""),
+        **{column: array.annotations.get(column, "") for column in _COLUMNS_AS_ATTRIBUTES},
+    }
+    escaped = {tag: _escape(value) for tag, value in values.items()}
+    escaped["flags"] = ",".join(_escape(flag) for flag in array.flags if flag)
+    return ";".join(f"{tag}={value}" for tag, value in escaped.items() if value)
+
+
+def _escape(value: str) -> str:
+    return percent_encode(_RESERVED_IN_ATTRIBUTE, value)
