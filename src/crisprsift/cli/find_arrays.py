@@ -1,0 +1,51 @@
+"""Find candidate CRISPR arrays in FASTA, GenBank or EMBL files, compressed or not."""
+
+import argparse
+
+from crisprsift.cli import command
+from crisprsift.cli.main import report_error
+from crisprsift.detection import DetectionOptions, scan_samples
+from crisprsift.errors import DataError
+from crisprsift.formats.delimited import TableWriter
+from crisprsift.formats.outputs import Outputs
+from crisprsift.formats.samples import SAMPLE_COLUMNS
+from crisprsift.formats.table import ArrayWriter
+
+EXAMPLE = "find_arrays genome.fna.gz | filter_arrays | rf_validate | classify > arrays.tsv"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("fasta", nargs="*", metavar="FASTA", help="files or folders (default: standard input)")
+    command.add_output(parser)
+    command.add_sample_names(parser)
+    parser.add_argument("--samples", metavar="FILE", help="list every input here, with its size and status")
+    parser.add_argument(
+        "--keep-going",
+        action="store_true",
+        help="name an unreadable input on standard error and in --samples, and finish the others",
+    )
+    command.add_threads(parser)
+    command.add_provenance(parser)
+    command.add_preset(parser, DetectionOptions)
+    command.add_options(parser, DetectionOptions, "detection")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options = command.options_from(arguments, DetectionOptions)
+    samples = command.samples_from(arguments, arguments.fasta)
+    has_failure = False
+    with Outputs([arguments.sample_sheet, arguments.files_from, *(sample.source for sample in samples)]) as outputs:
+        table = ArrayWriter(outputs.open(arguments.output))
+        summaries = TableWriter(outputs.open(arguments.samples), SAMPLE_COLUMNS) if arguments.samples else None
+        command.write_provenance(arguments, outputs, options)
+        scans = scan_samples(samples, options, arguments.threads)
+        for summary, arrays in command.progress(scans, "samples", len(samples)):
+            if summary.error:
+                if not arguments.keep_going:
+                    raise DataError(summary.error)
+                report_error(arguments.tool, summary.error)
+                has_failure = True
+            if summaries:
+                summaries.write(summary.cells())
+            table.write_all(arrays)
+    return int(has_failure)

@@ -1,0 +1,178 @@
+"""From a contig's seeds to its arrays."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from crisprsift.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag
+from crisprsift.detection.boundaries import Columns
+from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK, follow_copies
+from crisprsift.detection.matching import Copy, Matcher
+from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
+from crisprsift.errors import DataError
+
+# Copies and boundaries are each found from the other. Nearly all arrays settle in two rounds.
+_ROUNDS = 4
+# The ends of a seed may be spacer that two copies share by chance.
+_PROBE_LENGTH = 24
+# An end copy is degenerate with this many differences more than its array's typical copy.
+_DEGENERATE_EXCESS = 2
+
+
+class Seed(NamedTuple):
+    start: int
+    length: int
+    period: int
+
+
+class Candidate(NamedTuple):
+    repeat: bytes
+    copies: list[Copy]
+
+    @property
+    def start(self) -> int:
+        return self.copies[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.copies[-1][1]
+
+    @property
+    def support(self) -> int:
+        """Matching bases in all copies but one, less twice the differences."""
+        return len(self.repeat) * (len(self.copies) - 1) - 3 * sum([errors for _, _, errors in self.copies])
+
+    def gaps(self) -> list[int]:
+        return [right[0] - left[1] for left, right in pairwise(self.copies)]
+
+
+def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOptions) -> list[Candidate]:
+    """The candidates that a contig's seeds lead to, from left to right and without overlaps."""
+    candidates = []
+    explored = 0
+    for seed in seeds:
+        if seed.start + seed.length + seed.period <= explored:
+            continue
+        candidate = _grow(contig, seed, options)
+        explored = max(explored, candidate.end)
+        if _has_array_shape(candidate, options):
+            candidates.append(candidate)
+    return _without_overlaps(candidates, options)
+
+
+def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidate:
+    length = min(seed.length, _PROBE_LENGTH)
+    start = seed.start + (seed.length - length) // 2
+    repeat = bytes(contig[start : start + length])
+    copies = follow_copies(contig, repeat, (start, start + length, 0), seed.period - length, options, ends=False)
+    candidate = Candidate(repeat, copies)
+    by_likelihood = options.extension == "likelihood"
+    for round in range(_ROUNDS):
+        if len(candidate.copies) < 2:
+            break
+        length = len(candidate.repeat)
+        columns = Columns(contig, candidate.copies, length)
+        left = columns.extend_repeat(-1, options.left_agreement, by_likelihood)
+        right = columns.extend_repeat(1, options.right_agreement, by_likelihood)
+        repeat = left[::-1] + right
+        if round and repeat == candidate.repeat:
+            break
+        spacer = _median(candidate.gaps()) + length - len(repeat)
+        if not (options.seed_length <= len(repeat) <= LONGEST_REPEAT and spacer > 0):
+            return Candidate(repeat, candidate.copies)
+        anchor = _anchor(Matcher(contig, repeat), candidate.copies, length // 2 - len(left))
+        if anchor is None:
+            return Candidate(b"", candidate.copies)
+        candidate = Candidate(repeat, follow_copies(contig, repeat, anchor, spacer, options, ends=True))
+    return candidate
+
+
+def _anchor(matcher: Matcher, copies: list[Copy], shift: int) -> Copy | None:
+    """The copy to walk from: of those near the middle, the one that matches the new repeat best."""
+    middle = len(copies) // 2
+    starts = [start + shift for start, _, _ in copies[max(0, middle - 2) : middle + 3]]
+    inside = [(matcher.mismatches(start, matcher.length), start) for start in starts if 0 <= start <= matcher.size - matcher.length]
+    if not inside:
+        return None
+    errors, start = min(inside)
+    return start, start + matcher.length, errors
+
+
+def _has_array_shape(candidate: Candidate, options: DetectionOptions) -> bool:
+    return (
+        len(candidate.copies) >= (2 if options.one_spacer else options.min_repeats)
+        and options.min_repeat_length <= len(candidate.repeat) <= options.max_repeat_length
+        and options.min_spacer_length <= _median(candidate.gaps()) <= options.max_spacer_length
+    )
+
+
+def _without_overlaps(candidates: list[Candidate], options: DetectionOptions) -> list[Candidate]:
+    kept: list[Candidate] = []
+    for right in sorted(candidates, key=lambda candidate: candidate.start):
+        parts = [right]
+        while parts and kept and kept[-1].end > parts[0].start:
+            settled = [part for part in _settle(kept.pop(), parts[0]) if _has_array_shape(part, options)]
+            parts = settled + parts[1:]
+        kept += parts
+    return kept
+
+
+def _settle(left: Candidate, right: Candidate) -> list[Candidate]:
+    """Of two that overlap, each gives up a poor copy at the joint; then the weaker gives up the rest."""
+    if left.copies[-1][2] > SOUND_EDITS * len(left.repeat):
+        left = Candidate(left.repeat, left.copies[:-1])
+    if right.copies[0][2] > SOUND_EDITS * len(right.repeat):
+        right = Candidate(right.repeat, right.copies[1:])
+    strong, weak = (left, right) if left.support >= right.support else (right, left)
+    before = Candidate(weak.repeat, [copy for copy in weak.copies if copy[1] <= strong.start])
+    after = Candidate(weak.repeat, [copy for copy in weak.copies if copy[0] >= strong.end])
+    return [before, strong, after]
+
+
+def to_array(candidate: Candidate, contig: memoryview, sample: str, name: str) -> Array:
+    if len(candidate.copies) > MAX_COPIES:
+        raise DataError(f"contig {name} has an array of over {MAX_COPIES:,} repeats, which is the limit")
+    size = len(contig)
+    start, end = max(0, candidate.start), min(size, candidate.end)
+    origin = max(0, start - FLANK_LENGTH)
+    text = str(contig[origin : end + FLANK_LENGTH], "ascii")
+    edges = [edge - origin for copy in candidate.copies for edge in copy[:2]]
+    edges[0] = start - origin
+    parts = [text[left:right] for left, right in pairwise(edges)]
+    distinct: dict[str, str] = {}
+    return Array(
+        sample=sample,
+        contig=name,
+        start=start + 1,
+        end=end,
+        n_repeats=len(candidate.copies),
+        consensus=candidate.repeat.decode(),
+        repeats=tuple([distinct.setdefault(repeat, repeat) for repeat in parts[::2]]),
+        spacers=tuple(parts[1::2]),
+        left_flank=text[: start - origin],
+        right_flank=text[end - origin :],
+        flags=_flags(candidate, size),
+    )
+
+
+def _flags(candidate: Candidate, size: int) -> tuple[str, ...]:
+    gaps = candidate.gaps()
+    spacer = _median(gaps)
+    # Another copy could lie, at least in part, beyond the contig's end.
+    reach = spacer + len(candidate.repeat)
+    errors = [errors for _, _, errors in candidate.copies]
+    degenerate = _median(errors) + _DEGENERATE_EXCESS
+    holds = {
+        Flag.CONTIG_START: candidate.start < reach,
+        Flag.CONTIG_END: size - candidate.end < reach,
+        Flag.PARTIAL_FIRST: candidate.start < 0,
+        Flag.PARTIAL_LAST: candidate.end > size,
+        Flag.DEGENERATE_FIRST: errors[0] >= degenerate,
+        Flag.DEGENERATE_LAST: errors[-1] >= degenerate,
+        Flag.LONG_SPACER: max(gaps) > spacer + max(spacer // 2, SPACER_SLACK),
+    }
+    return tuple([flag.value for flag, is_set in holds.items() if is_set])
+
+
+def _median(values: list[int]) -> int:
+    return sorted(values)[(len(values) - 1) // 2]
