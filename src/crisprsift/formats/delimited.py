@@ -2,8 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from crisprsift.errors import DataError
@@ -11,6 +13,8 @@ from crisprsift.formats.streams import MAX_LINE_LENGTH, STANDARD_STREAM, Source,
 
 SEPARATORS = "\t,;|"
 MAX_TITLE_LINES = 50
+# featurize writes 16,384 k-mer counts at most.
+MAX_COLUMNS = 100_000
 
 csv.field_size_limit(MAX_LINE_LENGTH)
 
@@ -40,8 +44,9 @@ class Row(NamedTuple):
 class Table:
     """A table whose header is the first line that names all of `required`, in any case, with any separator.
 
-    `aliases` maps other headings, as `column_key` spells them, to ours. `lines` stands in for the
-    source's own, for a caller that has looked at them first. Blank rows and repeated headers are skipped.
+    `aliases` maps other headings, as `column_key` spells them, to ours, the best first. `optional` names
+    the other columns that the caller reads. `lines` stands in for the source's own, for a caller that has
+    looked at them first. Blank rows and repeated headers are skipped.
     """
 
     def __init__(
@@ -50,32 +55,32 @@ class Table:
         required: Sequence[str],
         aliases: Mapping[str, str] | None = None,
         lines: Iterable[tuple[int, str]] | None = None,
+        optional: Collection[str] = (),
     ) -> None:
         self.name = source_name(source)
-        self._is_piped = source == STANDARD_STREAM
+        self._is_piped = source == STANDARD_STREAM or Path(source).is_fifo()
         self._lines = read_lines(source) if lines is None else iter(lines)
-        self._separator, self._headings, self.columns = self._find_header(required, aliases or {})
+        self._separator, self._headings, self.columns = self._find_header(required, aliases or {}, optional)
 
     def _find_header(
-        self, required: Sequence[str], aliases: Mapping[str, str]
+        self, required: Sequence[str], aliases: Mapping[str, str], optional: Collection[str]
     ) -> tuple[str, list[str], list[str]]:
         missing = list(required)
         for number, line in islice(self._lines, MAX_TITLE_LINES):
             for separator in sorted(SEPARATORS, key=line.count, reverse=True):
-                headings = _without_empty_end(
-                    [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
-                )
-                keys = [aliases.get(key, key) for key in map(column_key, headings)]
-                absent = [column for column in required if column not in keys]
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+                headings = _without_empty_end([cell.strip() for cell in cells[: MAX_COLUMNS + 1]])
+                columns = _column_names(headings, required, aliases, optional)
+                absent = [column for column in required if column not in columns]
                 missing = min(missing, absent, key=len)
                 if absent:
                     continue
                 self._refuse_cut(number, line)
-                # Users' own columns keep their spelling, unless the whole header has been respelt.
-                columns = headings if all(column in headings for column in required) else keys
-                if twice := [column for column in columns if column and columns.count(column) > 1]:
+                if len(columns) > MAX_COLUMNS:
+                    raise DataError(f"{self.name}, line {number}: over {MAX_COLUMNS:,} columns")
+                if twice := [column for column, count in Counter(columns).items() if count > 1]:
                     raise DataError(f"{self.name}, line {number}: two columns are named {twice[0]}")
-                return separator, headings, [column or f"column_{at}" for at, column in enumerate(columns, 1)]
+                return separator, headings, columns
         raise DataError(
             f"{self.name}: no header line with the column{'s' * (len(missing) > 1)} {', '.join(missing)}"
         )
@@ -144,6 +149,21 @@ def column_key(heading: str) -> str:
 def excerpt(text: str) -> str:
     """Users' text, short and on one line, for a message."""
     return repr(text if len(text) <= 40 else text[:40] + "...")
+
+
+def _column_names(
+    headings: list[str], required: Sequence[str], aliases: Mapping[str, str], optional: Collection[str]
+) -> list[str]:
+    """Our names for our columns. Users' own keep their spelling, unless the whole header has been respelt."""
+    keys = list(map(column_key, headings))
+    for alias, column in aliases.items():
+        if alias in keys and column not in keys:
+            keys[keys.index(alias)] = column
+    is_respelt = any(column not in headings for column in required)
+    return [
+        (key if is_respelt or (key in optional and key not in headings) else heading) or f"column_{at}"
+        for at, (heading, key) in enumerate(zip(headings, keys, strict=True), 1)
+    ]
 
 
 def _without_empty_end(cells: list[str]) -> list[str]:

@@ -7,20 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crisprsift.errors import DataError, UsageError
-from crisprsift.formats.delimited import Table, excerpt
-from crisprsift.formats.streams import STANDARD_STREAM, Source, read_lines
+from crisprsift.formats.delimited import Row, Table, excerpt
+from crisprsift.formats.streams import STANDARD_STREAM, Source, read_lines, source_name
 
 COMPRESSION_EXTENSIONS = ("gz", "bgz", "bz2", "xz", "zst")
 SEQUENCE_EXTENSIONS = ("fna", "fa", "fasta", "fas", "fsa", "gb", "gbk", "gbff", "genbank", "embl")
 SAMPLE_COLUMNS = ("sample", "file", "n_contigs", "length", "status", "message")
 
-_SHEET_ALIASES = {
-    "name": "sample",
-    "sample_id": "sample",
-    "sample_name": "sample",
-    "file": "fasta",
-    "path": "fasta",
-}
+_SAMPLE_ALIASES = dict.fromkeys(("sample_id", "sample_name", "name"), "sample")
 
 
 class Sample(NamedTuple):
@@ -29,7 +23,7 @@ class Sample(NamedTuple):
 
     @classmethod
     def from_path(cls, source: Source, extensions: Sequence[str] = SEQUENCE_EXTENSIONS) -> "Sample":
-        """Named after the file, less its compression and one of `extensions`."""
+        """Named after the file, less its compression and `extensions`."""
         if source == STANDARD_STREAM:
             return cls("stdin", source)
         return cls(_strip(_strip(_file_name(source), COMPRESSION_EXTENSIONS), extensions).strip(), source)
@@ -62,10 +56,10 @@ def collect_samples(
     extensions: Sequence[str] = SEQUENCE_EXTENSIONS,
 ) -> list[Sample]:
     """The samples of files, folders, a list of paths and a sample sheet, each with a name of its own."""
-    listed = [*sources, *(_read_path_list(path_list) if path_list else ())]
-    samples = [Sample.from_path(file, extensions) for source in listed for file in _files(source, extensions)]
+    samples = [Sample.from_path(file, extensions) for file in list_files(sources, path_list, extensions)]
     if sheet:
-        samples += read_sample_sheet(sheet)
+        rows = read_sheet(sheet, "fasta", ("file", "path", "assembly", "genome"))
+        samples += [Sample(row.cells["sample"], locate(row.cells["fasta"], sheet)) for row in rows]
     if name is not None:
         if len(samples) != 1:
             raise UsageError(f"--sample names one input, but there are {len(samples)}: use --sample-sheet")
@@ -74,17 +68,25 @@ def collect_samples(
     return samples
 
 
-def read_sample_sheet(sheet: Source) -> list[Sample]:
-    """Columns `sample` and `fasta`. A relative path starts from the sheet's folder."""
-    samples = []
-    for row in Table(sheet, ("sample", "fasta"), _SHEET_ALIASES):
-        for column in ("sample", "fasta"):
-            if not row.cells[column]:
-                raise row.error(f"{column} is empty")
-        samples.append(Sample(row.cells["sample"], _locate(row.cells["fasta"], sheet)))
-    if not samples:
-        raise DataError(f"{sheet}: the sample sheet has no rows")
-    return samples
+def list_files(
+    sources: Iterable[Source], path_list: Source | None, extensions: Sequence[str]
+) -> list[Source]:
+    """The files named or listed, with each folder's that end in one of `extensions` in its place."""
+    listed = [*sources, *(_read_path_list(path_list) if path_list else ())]
+    return [file for source in listed for file in _files(source, extensions)]
+
+
+def read_sheet(sheet: Source, column: str, aliases: Sequence[str]) -> list[Row]:
+    """The rows of a sample sheet, each with a `sample` and a file in `column`."""
+    required = ("sample", column)
+    rows = list(Table(sheet, required, _SAMPLE_ALIASES | dict.fromkeys(aliases, column), optional=["fasta"]))
+    for row in rows:
+        for each in required:
+            if not row.cells[each]:
+                raise row.error(f"{each} is empty")
+    if not rows:
+        raise DataError(f"{source_name(sheet)}: the sample sheet has no rows")
+    return rows
 
 
 def check_names(samples: Iterable[Sample]) -> None:
@@ -115,10 +117,10 @@ def _read_path_list(path_list: Source) -> list[Source]:
     paths = [line.strip() for _, line in read_lines(path_list)]
     if not any(paths):
         raise DataError(f"{path_list} lists no files")
-    return [_locate(path, path_list) for path in paths if path]
+    return [locate(path, path_list) for path in paths if path]
 
 
-def _locate(path: str, listed_in: Source) -> Source:
+def locate(path: str, listed_in: Source) -> Source:
     """Beside the list that names it or else from the working folder, as `find` prints paths."""
     beside = Path(listed_in).parent / os.path.expanduser(path)
     return Path(path) if os.path.exists(path) and not os.path.exists(beside) else beside
@@ -130,4 +132,4 @@ def _file_name(source: Source) -> str:
 
 def _strip(name: str, extensions: Sequence[str]) -> str:
     stem, _, extension = name.rpartition(".")
-    return stem if stem and extension.lower() in extensions else name
+    return _strip(stem, extensions) if stem and extension.lower() in extensions else name

@@ -27,14 +27,14 @@ class ArrayReader:
 
     def __init__(self, sources: Source | Sequence[Source]) -> None:
         self._sources = [sources] if isinstance(sources, str | PathLike) else list(sources)
-        self._first = Table(self._sources[0], REQUIRED_COLUMNS)
+        self._first = _open_table(self._sources[0])
         self.name = self._first.name
         self.columns = list(dict.fromkeys([*ARRAY_COLUMNS, *self._first.columns]))
 
     def __iter__(self) -> Iterator[Array]:
         yield from map(parse_array, self._first)
         for source in self._sources[1:]:
-            table = Table(source, REQUIRED_COLUMNS)
+            table = _open_table(source)
             if different := set(table.columns) ^ set(self._first.columns):
                 raise DataError(
                     f"{table.name} and {self.name} differ in columns: {', '.join(sorted(different))}"
@@ -125,6 +125,10 @@ def inconsistency(array: Array) -> str | None:
     if length != array.end - array.start + 1:
         return f"repeats and spacers add up to {length} nt, but start to end is {array.end - array.start + 1}"
     return None
+
+
+def _open_table(source: Source) -> Table:
+    return Table(source, REQUIRED_COLUMNS, optional={*ARRAY_COLUMNS, *PROBABILITY_COLUMNS})
 
 
 def _sequences(row: Row, column: str) -> tuple[str, ...]:

@@ -1,0 +1,81 @@
+"""Each call's contig in the FASTA, whatever the detector has made of its name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from crisprsift.arrays import Array
+from crisprsift.errors import DataError
+from crisprsift.formats.importers.calls import Call
+from crisprsift.formats.importers.recovery import on_contig
+from crisprsift.formats.sequences import read_contigs
+from crisprsift.formats.streams import Source, source_name
+
+_PUNCTUATION = re.compile(r"[\W_]+")
+_VERSION = re.compile(r"\.[0-9]{1,2}$")
+# In `gi|15282445|ref|NC_000918.1|`, the field after the database's.
+_ACCESSION = re.compile(r"(?:^|\|)(?:ref|gb|emb|dbj|lcl|ENA)\|([^|]+)")
+
+
+@dataclass(eq=False, slots=True)
+class _Search:
+    """A contig of the very name decides. Failing that, just one with a like name must hold the array."""
+
+    call: Call
+    is_named: bool = False
+    arrays: list[Array] = field(default_factory=list)
+    misfit: str = ""
+
+    def try_contig(self, sample: str, name: str, contig: bytes) -> None:
+        if name == self.call.contig:
+            if self.is_named:
+                raise self.call.error(
+                    f"two contigs are named {name}: make the first word of each header unique"
+                )
+            self.is_named, self.arrays = True, []
+        elif self.is_named or len(self.arrays) > 1:
+            return
+        try:
+            self.arrays.append(on_contig(self.call, sample, name, contig))
+        except DataError as error:
+            self.misfit = str(error)
+
+    def result(self, fasta: str) -> Array:
+        if len(self.arrays) == 1:
+            return self.arrays[0]
+        if self.arrays:
+            names = " and ".join(array.contig for array in self.arrays)
+            raise self.call.error(
+                f"this array fits both {names} in {fasta}: give --fasta only its own contig"
+            )
+        if self.call.contig_is_guess and not self.is_named:
+            raise self.call.error(f"no contig in {fasta} has this array at {self.call.start}-{self.call.end}")
+        raise (
+            DataError(self.misfit)
+            if self.misfit
+            else self.call.error(f"{fasta} has no contig {self.call.contig}")
+        )
+
+
+def arrays_on_contigs(calls: Sequence[Call], sample: str, fasta: Source) -> list[Array]:
+    """An array for each call, in one pass over the FASTA."""
+    searches = [_Search(call) for call in calls]
+    nameless = {search for search in searches if search.call.contig_is_guess}
+    by_key = defaultdict(list)
+    for search in searches:
+        for key in set().union(*map(_keys, (search.call.contig, *search.call.other_names))):
+            by_key[key].append(search)
+    for name, sequence in read_contigs(fasta):
+        if candidates := nameless.union(*(by_key.get(key, ()) for key in _keys(name))):
+            contig = sequence.encode()
+            for search in candidates:
+                search.try_contig(sample, name, contig)
+    return [search.result(source_name(fasta)) for search in searches]
+
+
+def _keys(name: str) -> set[str]:
+    """Detectors drop an accession's version or the fields around it, and replace punctuation."""
+    spellings = [name, *_ACCESSION.findall(name)]
+    spellings += [_VERSION.sub("", spelling) for spelling in spellings]
+    return {_PUNCTUATION.sub("_", spelling).strip("_") for spelling in spellings}

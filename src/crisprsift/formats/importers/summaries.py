@@ -1,0 +1,113 @@
+"""The tables of CRISPRCasFinder, CRISPRidentify and CRISPRCasTyper, and CRISPRCasFinder's JSON."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from crisprsift.dna import reverse_complement
+from crisprsift.errors import DataError
+from crisprsift.formats.delimited import Row, Table
+from crisprsift.formats.importers.calls import Call, Lines, bases, first_word
+
+# The others are CRISPRidentify's rejects, and second readings of the arrays that it keeps.
+_KEPT_CATEGORIES = ("bona-fide", "possible", "")
+_OPTIONAL_COLUMNS = (
+    "name", "strand", "category", "number_of_spacers", "n_repeats", "trusted",
+    "spacers_nb", "crisprdirection", "potential_orientation_(at%)", "evidence_level",
+)  # fmt: skip
+_STRANDS = {"+": "+", "forward": "+", "-": "-", "reverse": "-", "reversed": "-"}
+
+
+def read_crisprcasfinder_tsv(lines: Lines, name: str) -> Iterator[Call]:
+    aliases = {"sequence": "contig", "crispr_start": "start", "crispr_end": "end"}
+    for row in _rows(lines, name, ("contig", "start", "end", "consensus_repeat"), aliases):
+        yield _call(
+            row,
+            row.cells["contig"],
+            n_repeats=_count(row, "spacers_nb", plus=1),
+            strand=_strand(row.cells.get("crisprdirection"))
+            or _strand(row.cells.get("potential_orientation_(at%)")),
+            confidence=row.cells.get("evidence_level", ""),
+        )
+
+
+def read_cctyper(lines: Lines, name: str) -> Iterator[Call]:
+    for row in _rows(lines, name, ("contig", "start", "end", "consensus_repeat")):
+        trusted = {"true": "trusted", "false": "untrusted"}.get(row.cells.get("trusted", "").lower(), "")
+        yield _call(row, row.cells["contig"], n_repeats=_count(row, "n_repeats"), confidence=trusted)
+
+
+def read_crispridentify(lines: Lines, name: str) -> Iterator[Call]:
+    """Summary.csv names no contig, but lies in a folder that is named after it."""
+    folder = os.path.basename(os.path.dirname(os.path.abspath(name))) if os.path.isfile(name) else ""
+    for row in _rows(lines, name, ("start", "end", "consensus_repeat")):
+        category = row.cells.get("category", "")
+        yield _call(
+            row,
+            row.cells.get("name") or "_".join(folder.split()) or "unnamed",
+            contig_is_guess=not row.cells.get("name"),
+            is_reversed=_strand(row.cells.get("strand")) == "-",
+            n_repeats=_count(row, "number_of_spacers", plus=1),
+            strand=_strand(row.cells.get("strand")),
+            confidence=category,
+            is_discarded=category.lower().replace(" ", "-").replace("_", "-") not in _KEPT_CATEGORIES,
+        )
+
+
+def read_crisprcasfinder_json(lines: Lines, name: str) -> Iterator[Call]:
+    """result.json, or one sequence's list of arrays."""
+    try:
+        document = json.loads("".join(line for _, line in lines), strict=False)
+        for sequence in document["Sequences"] if isinstance(document, dict) else [{"Crisprs": document}]:
+            for array in sequence.get("Crisprs", ()):
+                yield _json_call(array, sequence, name)
+    except json.JSONDecodeError as error:
+        raise DataError(f"{name}, line {error.lineno}: broken or cut-short JSON ({error.msg})") from error
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+        raise DataError(f"{name}: not CRISPRCasFinder's JSON ({type(error).__name__}: {error})") from error
+
+
+def _json_call(array: dict[str, Any], sequence: dict[str, Any], name: str) -> Call:
+    identifier = sequence.get("Id") or re.sub("_[0-9]+$", "", array["Name"])
+    # Id lacks the accession's version.
+    versioned = sequence.get("Version") or ""
+    call = Call(
+        f"{name}, array {array['Name']}",
+        first_word(versioned if versioned.startswith(identifier) else identifier),
+        int(array["Start"]),
+        int(array["End"]),
+        n_repeats=abs(int(array["Spacers"])) + 1,
+        consensus=bases(array["DR_Consensus"]),
+        strand=_strand(array.get("CRISPRDirection")) or _strand(array.get("Potential_Orientation")),
+        confidence=str(array.get("Evidence_Level", "")),
+    )
+    regions = [region for region in array.get("Regions", ()) if region["Type"] in ("DR", "Spacer")]
+    if [region["Type"] for region in regions] != ["DR", "Spacer"] * (call.n_repeats - 1) + ["DR"]:
+        return call
+    whole = call.with_parts([region["Sequence"] for region in regions])
+    return whole if whole.end == call.end else call
+
+
+def _rows(lines: Lines, name: str, required: tuple[str, ...], aliases: dict[str, str] | None = None) -> Table:
+    return Table(name, required, aliases, lines, _OPTIONAL_COLUMNS)
+
+
+def _call(row: Row, contig: str, is_reversed: bool = False, **facts: Any) -> Call:
+    repeat = bases(row.cells["consensus_repeat"].replace("-", ""))
+    # CRISPRidentify may count down on the reverse strand.
+    ends = [row.integer("start"), row.integer("end")]
+    start, end = sorted(ends) if is_reversed else ends
+    consensus = reverse_complement(repeat) if is_reversed and repeat.isascii() else repeat
+    return Call(
+        f"{row.source}, line {row.line}", first_word(contig), start, end, consensus=consensus, **facts
+    )
+
+
+def _count(row: Row, column: str, plus: int = 0) -> int:
+    return row.integer(column) + plus if row.cells.get(column) else 0
+
+
+def _strand(word: str | None) -> str:
+    return _STRANDS.get((word or "").lower(), "")
