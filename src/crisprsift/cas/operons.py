@@ -1,0 +1,138 @@
+"""Group Cas genes into operons, and name the systems in each from its signature genes."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from crisprsift.cas.genes import CasGene, is_effector, subtype_of, subunit, type_of
+
+# Room for three average genes, or an insertion sequence, between two Cas genes.
+MAX_GAP = 4000
+# A helicase or a RAMP on its own is common outside CRISPR loci; two subunits together are not.
+MIN_SUBUNITS = 2
+# Profiles of sister subtypes often win a gene or two, so a second system must bring more.
+MIN_RIVAL_SUBUNITS = 3
+# Bits, about E = 1e-12: one subunit, not the helicase, must match far beyond chance.
+SURE_SCORE = 50
+# Where csn2 exists it starts about 1.3 kb after cas9, behind cas1 and cas2.
+CSN2_REACH = 1500
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    """The interference genes that show one subtype."""
+
+    subtype: str
+    genes: tuple[CasGene, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Operon:
+    """A run of Cas genes in contig order. It holds no system, one, or several."""
+
+    genes: tuple[CasGene, ...]
+    systems: tuple[System, ...]
+
+
+def distance(genes: Sequence[CasGene], start: int, end: int) -> int:
+    """Bases between the span of the genes and a range; 0 if they touch or overlap."""
+    first, last = min(gene.start for gene in genes), max(gene.end for gene in genes)
+    return max(0, first - end - 1, start - last - 1)
+
+
+def has_cas1_and_cas2(genes: Iterable[CasGene]) -> bool:
+    names = {part for gene in genes for part in gene.name.split("-")}
+    return {"cas1", "cas2"} <= names
+
+
+def find_operons(genes: Iterable[CasGene], start: int, end: int) -> list[Operon]:
+    """The operons among the genes found between `start` and `end` of one contig.
+
+    A run with no system, no cas1 and no effector is dropped: its members are relatives of Cas
+    proteins, such as helicases and nucleases, that most genomes have.
+    """
+    runs: list[list[CasGene]] = []
+    reach = 0
+    for gene in sorted(genes, key=lambda gene: (gene.start, gene.end)):
+        if not runs or gene.start - reach > MAX_GAP:
+            runs.append([])
+        runs[-1].append(gene)
+        reach = max(reach, gene.end)
+    operons = (Operon(tuple(run), (*_complexes(run), *_single_effectors(run, start, end))) for run in runs)
+    return [
+        operon
+        for operon in operons
+        if operon.systems or any(g.name == "cas1" or is_effector(g.name) for g in operon.genes)
+    ]
+
+
+def _favourites(votes: Mapping[str, float]) -> set[str]:
+    top = max(votes.values(), default=0)
+    return {subtype_of(variant) for variant, weight in votes.items() if weight == top > 0}
+
+
+def _tally(genes: Iterable[CasGene], subtypes: set[str]) -> set[str]:
+    """Those of `subtypes` with the most votes. A gene that is split or doubled votes once."""
+    best = {gene.name: gene for gene in sorted(genes, key=lambda gene: gene.score)}
+    total: dict[str, float] = {}
+    for _, gene in sorted(best.items()):
+        for variant, weight in gene.votes.items():
+            if subtype_of(variant) in subtypes:
+                total[variant] = round(total.get(variant, 0) + weight, 6)
+    return _favourites(total)
+
+
+def _complexes(genes: Sequence[CasGene]) -> Iterator[System]:
+    """Class 1 systems: the likeliest of each type, then any that the leftover genes show."""
+    for cas_type in ("I", "III", "IV"):
+        members = [
+            gene for gene in genes if subunit(gene.name) and cas_type in map(type_of, _favourites(gene.votes))
+        ]
+        enough = _is_complex(members, genes)
+        while enough and (subtype := _elect(members, genes, cas_type)):
+            own = [gene for gene in members if subtype in _favourites(gene.votes)]
+            rest = [gene for gene in members if gene not in own]
+            enough = bool(own) and _count_subunits(rest) >= MIN_RIVAL_SUBUNITS
+            yield System(subtype, tuple(own if enough else members))
+            members = rest
+
+
+def _count_subunits(genes: Iterable[CasGene]) -> int:
+    return len({subunit(gene.name) for gene in genes})
+
+
+def _is_complex(members: Sequence[CasGene], operon: Sequence[CasGene]) -> bool:
+    """Two subunits, or one that is peculiar to a subtype beside cas1 (a contig's last gene)."""
+    sure = [gene for gene in members if gene.score >= SURE_SCORE and subunit(gene.name) != "cas3"]
+    if _count_subunits(members) >= MIN_SUBUNITS:
+        return bool(sure)
+    peculiar = any(len(_favourites(gene.votes)) == 1 for gene in sure)
+    return peculiar and any(gene.name == "cas1" for gene in operon)
+
+
+def _elect(members: Sequence[CasGene], operon: Sequence[CasGene], cas_type: str) -> str | None:
+    """The subunits decide. Adaptation genes move between subtypes, so they only break ties."""
+    voted = {subtype_of(variant) for gene in members for variant in gene.votes}
+    leaders = _tally(members, {subtype for subtype in voted if type_of(subtype) == cas_type})
+    if len(leaders) > 1 and "III-D" in leaders and Counter(g.name for g in members)["csm3"] > 1:
+        return "III-D"  # III-A has one csm3; III-D has several paralogues
+    if len(leaders) > 1:
+        leaders = _tally(operon, leaders)
+    return leaders.pop() if len(leaders) == 1 else None
+
+
+def _single_effectors(genes: Sequence[CasGene], start: int, end: int) -> Iterator[System]:
+    for gene in genes:
+        if not is_effector(gene.name):
+            continue
+        subtypes = _favourites(gene.votes)
+        if gene.name.startswith("cas9"):
+            seen_after = end - gene.end if gene.strand == "+" else gene.start - start
+            if any(other.name == "csn2" for other in genes):
+                subtypes = {"II-A"}
+            elif seen_after >= CSN2_REACH and len(subtypes) > 1:
+                subtypes = {"II-C"}
+        if len(subtypes) > 1:
+            subtypes = _tally(genes, subtypes) if type_of(min(subtypes)) != "II" else set()
+        if len(subtypes) == 1:
+            yield System(subtypes.pop(), (gene,))

@@ -1,0 +1,50 @@
+"""Subtype-labelled Cas proteins in FASTA: what blastx searches, and the profile search can write."""
+
+import re
+from collections.abc import Iterator
+from itertools import dropwhile
+from pathlib import Path
+from typing import NamedTuple
+
+from crisprsift.cas.genes import gene_name, is_cas_gene
+from crisprsift.cas.operons import Operon
+from crisprsift.errors import DataError
+from crisprsift.formats.delimited import excerpt
+from crisprsift.formats.streams import read_lines
+
+_SUBTYPE = re.compile(r"(?<![A-Za-z0-9])(?:IV|VI?|I{1,3})-[A-Z]\d?(?![A-Za-z0-9])")
+_WORD = re.compile(r"cas3-cas2|[a-z0-9]+", re.IGNORECASE)
+
+
+class Protein(NamedTuple):
+    gene: str
+    subtype: str
+    sequence: str
+
+
+def format_proteins(operon: Operon, sample: str, contig: str) -> Iterator[str]:
+    """FASTA records. Where systems share an operon, their shared genes have no one label and are left out."""
+    for system in operon.systems:
+        for gene in operon.genes if len(operon.systems) == 1 else system.genes:
+            origin = f"{sample}:{contig}:{gene.start}-{gene.end}"
+            yield f">{gene.name}|{system.subtype}|{origin}\n{gene.protein}\n"
+
+
+def read_proteins(path: Path) -> Iterator[Protein]:
+    """The first gene name and the first subtype in each header are its labels."""
+    from Bio.SeqIO.FastaIO import SimpleFastaParser
+
+    lines = dropwhile(lambda line: not line.startswith(">"), (line.lstrip() for _, line in read_lines(path)))
+    number = 0
+    for number, (header, letters) in enumerate(SimpleFastaParser(filter(None, lines)), 1):
+        place = f"{path}, record {number} ({excerpt(header)})"
+        gene = next(filter(is_cas_gene, map(gene_name, _WORD.findall(header))), None)
+        subtype = _SUBTYPE.search(header)
+        if not (gene and subtype):
+            raise DataError(f"{place}: the header must name a Cas gene and a subtype, as >cas8c|I-C does")
+        sequence = letters.upper().rstrip("*")
+        if not re.fullmatch(r"[A-Z*]+", sequence) or re.fullmatch("[ACGTUN]+", sequence):
+            raise DataError(f"{place}: not a protein sequence")
+        yield Protein(gene, subtype[0], sequence)
+    if not number:
+        raise DataError(f"{path}: not FASTA: no line starts with '>'")
