@@ -40,7 +40,12 @@ def import_arrays(
     arrays = (
         arrays_on_contigs(calls, sample, fasta) if fasta else [without_contig(call, sample) for call in calls]
     )
-    return Imported(
-        [array.annotated(source=source) for array, (source, _) in zip(arrays, kept, strict=True)],
-        sum(len(calls) for _, calls in read) - len(kept),
-    )
+    # `array_id` has to name one row, and CRISPRDetect can print an array twice.
+    unique: dict[str, Array] = {}
+    for array, (source, call) in zip(arrays, kept, strict=True):
+        twin = unique.setdefault(array.array_id, array.annotated(source=source))
+        if (twin.consensus, twin.spacers) != (array.consensus, array.spacers) and not call.is_discarded:
+            raise call.error(
+                f"a second, different reading of {array.array_id}: give each result its own sample"
+            )
+    return Imported(list(unique.values()), sum(len(calls) for _, calls in read) - len(kept))

@@ -55,7 +55,7 @@ def read_calls(source: Source, format: str | None = None) -> tuple[str, list[Cal
     if format is None:
         raise DataError(f"{name}: {_what_else(head)}")
     calls = list(FORMATS[format].read(chain(first, lines), name))
-    if not (calls or FORMATS[format].matches(head) or head.startswith("##gff")):
+    if not (calls or FORMATS[format].matches(head)):
         raise DataError(f"{name}: not in the format {format}")
     return format, calls
 

@@ -14,8 +14,8 @@ from crisprsift.errors import DataError
 from crisprsift.formats.importers.calls import Call, Span
 from crisprsift.formats.table import inconsistency
 
-# Unrelated DNA is about half a repeat's length away from it, at the best of many places about a third.
-_BEST_COPY_EDITS = 0.2
+# One end copy must be this close, as a share of the repeat's length. Unrelated DNA scores about 0.55.
+_END_COPY_EDITS = 0.35
 # Detectors print N for any ambiguous base.
 _AMBIGUOUS_AS_N = str.maketrans(IUPAC_CODES[4:], "N" * len(IUPAC_CODES[4:]))
 _CONTIG_FLAGS = (Flag.CONTIG_START, Flag.CONTIG_END)
@@ -58,7 +58,7 @@ def _locate_copies(call: Call, sequence: str, known: list[Span]) -> tuple[Call, 
     for repeat in (call.consensus, reverse_complement(call.consensus)):
         copies = known or _place(sequence, repeat, call)
         edits = [distance(sequence[start:end], repeat) for start, end in copies]
-        if edits and min(edits) <= _BEST_COPY_EDITS * len(repeat):
+        if edits and min(edits[0], edits[-1]) <= _END_COPY_EDITS * len(repeat):
             if not any(edits):
                 return replace(call, consensus=repeat), copies
             readings.append((sum(3 * each - len(repeat) for each in edits), len(readings), repeat, copies))
@@ -72,8 +72,12 @@ def _place(sequence: str, repeat: str, call: Call) -> list[Span]:
     copies = place_copies(sequence, repeat, call.n_repeats or None) or place_copies(sequence, repeat, None)
     if copies and call.consensus_is_one_copy:
         # That one copy may be the array's worst.
-        better = _consensus([sequence[start:end] for start, end in copies])
-        return place_copies(sequence, better, call.n_repeats or None) or copies
+        repeat = _consensus([sequence[start:end] for start, end in copies])
+        copies = place_copies(sequence, repeat, call.n_repeats or None) or copies
+    if len(copies) > call.n_repeats >= 2:
+        # The detector's count stands, so the poorest of the copies are spacer.
+        inner = sorted(copies[1:-1], key=lambda copy: distance(sequence[copy[0] : copy[1]], repeat))
+        return [copies[0], *sorted(inner[: call.n_repeats - 2]), copies[-1]]
     return copies
 
 
