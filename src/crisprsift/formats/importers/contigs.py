@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from rapidfuzz.distance.Levenshtein import distance
+
 from crisprsift.arrays import Array
 from crisprsift.errors import DataError
 from crisprsift.formats.importers.calls import Call
@@ -20,7 +22,7 @@ _ACCESSION = re.compile(r"(?:^|\|)(?:ref|gb|emb|dbj|lcl|ENA)\|([^|]+)")
 
 @dataclass(eq=False, slots=True)
 class _Search:
-    """A contig of the very name decides. Failing that, just one with a like name must hold the array."""
+    """A contig of the very name decides. Failing that, the one with a like name that fits best."""
 
     call: Call
     is_named: bool = False
@@ -34,7 +36,7 @@ class _Search:
                     f"two contigs are named {name}: make the first word of each header unique"
                 )
             self.is_named, self.arrays = True, []
-        elif self.is_named or len(self.arrays) > 1:
+        elif self.is_named:
             return
         try:
             self.arrays.append(on_contig(self.call, sample, name, contig))
@@ -42,10 +44,11 @@ class _Search:
             self.misfit = str(error)
 
     def result(self, fasta: str) -> Array:
-        if len(self.arrays) == 1:
-            return self.arrays[0]
-        if self.arrays:
-            names = " and ".join(array.contig for array in self.arrays)
+        ranked = sorted(self.arrays, key=_edits_per_copy)[:2]
+        if len(set(map(_edits_per_copy, ranked))) == len(ranked) > 0:
+            return ranked[0]
+        if ranked:
+            names = " and ".join(array.contig for array in ranked)
             raise self.call.error(
                 f"this array fits both {names} in {fasta}: give --fasta only its own contig"
             )
@@ -72,6 +75,10 @@ def arrays_on_contigs(calls: Sequence[Call], sample: str, fasta: Source) -> list
             for search in candidates:
                 search.try_contig(sample, name, contig)
     return [search.result(source_name(fasta)) for search in searches]
+
+
+def _edits_per_copy(array: Array) -> float:
+    return sum(distance(repeat, array.consensus) for repeat in array.repeats) / array.n_repeats
 
 
 def _keys(name: str) -> set[str]:
