@@ -1,0 +1,126 @@
+"""The tables that a report shows, read and checked."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from crisprsift.arrays import Array
+from crisprsift.errors import DataError
+from crisprsift.formats.delimited import Row, Table, column_key
+from crisprsift.formats.streams import Source, read_lines, source_name
+from crisprsift.formats.table import REQUIRED_COLUMNS, parse_array, probabilities
+from crisprsift.provenance import SECTIONS, Record
+
+# Browsers refuse a string over 512 MB, which the downloads of twice as many arrays would near.
+MAX_ARRAYS = 250_000
+MAX_REJECTED = 5000
+
+_COUNT_COLUMNS = ("edit_distance", "strain_edit_distance", "repeat_count", "n_contigs", "length")
+
+Cells = dict[str, str]
+
+
+class Sources(NamedTuple):
+    arrays: Source
+    repeats: Source | None = None
+    rejected: Source | None = None
+    samples: Source | None = None
+    run_json: Source | None = None
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> Self:
+        others = [folder / name for name in ("repeats.tsv", "rejected.tsv", "samples.tsv", "run.json")]
+        return cls(folder / "arrays.tsv", *(path if path.exists() else None for path in others))
+
+
+@dataclass
+class Findings:
+    """None stands for a table that wasn't given, which is not the same as an empty one."""
+
+    arrays: list[Array] = field(default_factory=list)
+    # The rows of `classify --repeats`, which a report shows in place of arrays.
+    repeat_list: list[Cells] | None = None
+    n_left_out: int = 0
+    repeats: dict[str, list[Cells]] | None = None
+    rejected: list[Array] | None = None
+    rejection_reasons: Counter[str] = field(default_factory=Counter)
+    samples: list[Cells] | None = None
+    run: Record | None = None
+
+    def sample_names(self) -> list[str]:
+        listed = (cells["sample"] for cells in self.samples or ())
+        return list(dict.fromkeys(chain(listed, (array.sample for array in self.arrays))))
+
+
+def read_findings(sources: Sources) -> Findings:
+    findings = Findings()
+    _read_main_table(sources.arrays, findings)
+    if sources.repeats:
+        findings.repeats = _read_repeats(sources.repeats, {array.array_id for array in findings.arrays})
+    if sources.rejected:
+        findings.rejected = []
+        for row in Table(sources.rejected, (*REQUIRED_COLUMNS, "reason")):
+            findings.rejection_reasons[row.cells["reason"]] += 1
+            if len(findings.rejected) < MAX_REJECTED:
+                findings.rejected.append(parse_array(row))
+    if sources.samples:
+        findings.samples = [_checked(row).cells for row in Table(sources.samples, ("sample", "status"))]
+    if sources.run_json:
+        findings.run = _read_run(sources.run_json)
+    return findings
+
+
+def _read_main_table(source: Source, findings: Findings) -> None:
+    lines = read_lines(source)
+    first = next(lines)
+    is_repeat_list = column_key(first[1].split("\t")[0]) == "repeat"
+    required = ("repeat", "subtype") if is_repeat_list else REQUIRED_COLUMNS
+    rows = iter(Table(source, required, lines=chain([first], lines)))
+    kept = map(_checked, islice(rows, MAX_ARRAYS))
+    if is_repeat_list:
+        findings.repeat_list = [row.cells for row in kept]
+    else:
+        findings.arrays = list(_distinct_arrays(kept))
+    findings.n_left_out = sum(1 for _ in rows)
+
+
+def _distinct_arrays(rows: Iterator[Row]) -> Iterator[Array]:
+    seen = set()
+    for row in rows:
+        array = parse_array(row)
+        if array.array_id in seen:
+            raise row.error(f"{array.array_id} has a second row, where a report needs one row for each array")
+        seen.add(array.array_id)
+        yield array
+
+
+def _read_repeats(source: Source, array_ids: set[str]) -> dict[str, list[Cells]] | None:
+    """Rows of other arrays are passed over, so a filtered array table still goes with its run's files."""
+    repeats = defaultdict(list)
+    has_rows = False
+    for row in Table(source, ("array_id", "repeat", "repeat_count")):
+        has_rows = True
+        if row.cells["array_id"] in array_ids:
+            repeats[row.cells["array_id"]].append(_checked(row).cells)
+    return dict(repeats) if has_rows else None
+
+
+def _checked(row: Row) -> Row:
+    """The row with its numbers spelt as we write them, whatever a spreadsheet has made of them."""
+    row.cells.update(probabilities(row))
+    row.cells.update({column: str(row.integer(column)) for column in _COUNT_COLUMNS if row.cells.get(column)})
+    return row
+
+
+def _read_run(source: Source) -> Record:
+    try:
+        record: Any = json.loads("".join(line for _, line in read_lines(source)))
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"{source_name(source)}: not JSON ({error})") from error
+    if not (isinstance(record, dict) and all(isinstance(record.get(name), dict) for name in SECTIONS)):
+        raise DataError(f"{source_name(source)}: not a run.json, which has {', '.join(SECTIONS)}")
+    return record

@@ -1,0 +1,99 @@
+"""The data that the page's scripts read, in blocks that are unpacked when a view first needs them."""
+
+import base64
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from crisprsift.arrays import Array
+from crisprsift.dna import reverse_complement
+from crisprsift.formats.labels import Elements, transcribed
+from crisprsift.formats.sequences import Contig
+from crisprsift.formats.table import MAX_REPEAT_LENGTH, array_cells
+from crisprsift.report.alignment import align_copies
+from crisprsift.report.findings import Cells, Findings
+from crisprsift.structure import fold
+
+_SEQUENCE_COLUMNS = ("repeats", "spacers", "left_flank", "right_flank")
+_PLACE_COLUMNS = ("sample", "contig", "array_id", "start", "end")
+
+
+def pack(content: Any, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> str:
+    """Base64 keeps users' text from ever being read as markup."""
+    # Level 4 is three times as fast as the default on DNA, for a tenth more bytes.
+    compressor = zlib.compressobj(4, strategy=strategy)
+    text = json.dumps(content, separators=(",", ":")).encode()
+    return base64.b64encode(compressor.compress(text) + compressor.flush()).decode()
+
+
+def pack_assembly(contigs: Sequence[Contig]) -> str:
+    # Looking for matches in a genome takes ten times as long, and gives more bytes than coding letters alone.
+    return pack(contigs, zlib.Z_HUFFMAN_ONLY)
+
+
+def overview(findings: Findings, detailed: Iterable[Array], assemblies: Sequence[str]) -> dict[str, Any]:
+    detailed_ids = {array.array_id for array in detailed}
+    places = [at for at, array in enumerate(findings.arrays) if array.array_id in detailed_ids]
+    rows = [_summary(array) for array in findings.arrays]
+    return {
+        "isRepeatList": findings.repeat_list is not None,
+        "rows": _by_column(findings.repeat_list or rows),
+        "detailed": places,
+        "withSequence": [at for at in places if findings.arrays[at].repeats],
+        "samples": _by_column(sample_rows(findings)),
+        "assemblies": assemblies,
+    }
+
+
+def sample_rows(findings: Findings) -> list[Cells]:
+    """The counts are those of the arrays shown, which may be a selection from the run's."""
+    summaries = {cells["sample"]: cells for cells in findings.samples or ()}
+    n_arrays = Counter(array.sample for array in findings.arrays)
+    n_spacers: Counter[str] = Counter()
+    for array in findings.arrays:
+        n_spacers[array.sample] += max(array.n_repeats - 1, 0)
+    return [
+        summaries.get(name, {})
+        | {"sample": name, "n_arrays": str(n_arrays[name]), "n_spacers": str(n_spacers[name])}
+        for name in findings.sample_names()
+    ]
+
+
+def rejected(findings: Findings) -> list[tuple[str, list[str]]]:
+    return _by_column([_summary(array) for array in findings.rejected or ()])
+
+
+def details(findings: Findings, detailed: Iterable[Array]) -> list[tuple[str, dict[str, Any]]]:
+    calls = findings.repeats or {}
+    return [(array.array_id, _detail(array, calls.get(array.array_id, []))) for array in detailed]
+
+
+def _detail(array: Array, repeat_rows: Sequence[Cells]) -> dict[str, Any]:
+    """Elements, alignment and folds read in the direction of transcription; the rest is forward strand."""
+    oriented = transcribed(array)
+    repeats = dict.fromkeys([oriented.consensus, *oriented.repeats])
+    foldable = dict.fromkeys([*repeats, *map(reverse_complement, repeats), *oriented.spacers])
+    return {
+        "elements": Elements.of(array)._asdict(),
+        "aligned": align_copies(oriented)._asdict(),
+        "folds": {sequence: fold(sequence) for sequence in foldable if len(sequence) <= MAX_REPEAT_LENGTH},
+        "flanks": [array.left_flank, array.right_flank],
+        "calls": _by_column([_without(cells, _PLACE_COLUMNS) for cells in repeat_rows]),
+    }
+
+
+def _summary(array: Array) -> Cells:
+    return _without(array_cells(array), (*_SEQUENCE_COLUMNS, "array_id"))
+
+
+def _without(cells: Cells, columns: Sequence[str]) -> Cells:
+    return {column: cell for column, cell in cells.items() if column not in columns}
+
+
+def _by_column(rows: Sequence[Mapping[str, str]]) -> list[tuple[str, list[str]]]:
+    """Columns compress far better than rows. Empty ones are left out."""
+    names = dict.fromkeys(name for row in rows for name in row)
+    columns = ((name, [row.get(name, "") for row in rows]) for name in names)
+    return [(name, cells) for name, cells in columns if any(cells)]

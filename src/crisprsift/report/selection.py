@@ -1,0 +1,49 @@
+"""Which arrays are shown in detail, when there are too many for all to be."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from crisprsift.arrays import Array
+from crisprsift.report.options import ReportOptions
+
+
+def pick_detailed(arrays: Sequence[Array], options: ReportOptions) -> list[Array]:
+    """The most wanted first."""
+    ranked = _RANKINGS[options.report_pick](arrays)
+    if options.report_focus:
+        # The whole text is a name too, for a sample with a comma in it.
+        focus = {name.strip() for name in (options.report_focus, *options.report_focus.split(","))}
+        ranked.sort(key=lambda array: focus.isdisjoint((array.sample, array.array_id, array.subtype)))
+    return ranked[: options.report_details]
+
+
+def _longest(arrays: Sequence[Array]) -> list[Array]:
+    return sorted(arrays, key=lambda array: -array.n_repeats)
+
+
+def _novel(arrays: Sequence[Array]) -> list[Array]:
+    return sorted(arrays, key=lambda array: -int(array.annotations.get("edit_distance") or 0))
+
+
+def _uncertain(arrays: Sequence[Array]) -> list[Array]:
+    return sorted(arrays, key=lambda array: array.probability or 0)
+
+
+def _varied(arrays: Sequence[Array]) -> list[Array]:
+    """Subtypes take turns, with novel repeats as groups of their own, so that rare finds always get in."""
+    taken: Counter[tuple[str | None, ...]] = Counter()
+    turns = {}
+    for array in arrays:
+        group = array.subtype, array.annotations.get("novel")
+        turns[array.array_id] = taken[group]
+        taken[group] += 1
+    return sorted(arrays, key=lambda array: turns[array.array_id])
+
+
+_RANKINGS: dict[str, Callable[[Sequence[Array]], list[Array]]] = {
+    "varied": _varied,
+    "first": list,
+    "longest": _longest,
+    "novel": _novel,
+    "uncertain": _uncertain,
+}
