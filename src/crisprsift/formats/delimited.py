@@ -29,6 +29,9 @@ class Row(NamedTuple):
 
     def integer(self, column: str) -> int:
         cell = self.cells[column]
+        # R writes 100000 so, and only where that is exact. A spreadsheet's 1.23E+06 has lost digits.
+        if re.fullmatch(r"[1-9](\.[0-9]+)?e\+0[0-9]", cell) and float(cell).is_integer():
+            return int(float(cell))
         if not re.fullmatch(r"[0-9]{1,18}([.,]00?)?", cell):
             raise self.error(f"{column} must be a whole number, not {excerpt(cell)}")
         return int(re.split("[.,]", cell)[0])
@@ -87,12 +90,16 @@ class Table:
 
     def __iter__(self) -> Iterator[Row]:
         width = len(self.columns)
+        keeps_empty_ends = False
         for number, line in self._lines:
             self._refuse_cut(number, line)
             cells = [cell.strip() for cell in self._split(number, line)]
             if not any(cells) or cells[:width] == self._headings:
                 continue
-            if any(cells[width:]) or (len(cells) < width and not line.endswith("\n")):
+            # grep, awk and sort put a newline after a row that was cut.
+            may_be_trimmed = line.endswith("\n") and not (self._is_piped and keeps_empty_ends)
+            keeps_empty_ends = keeps_empty_ends or not cells[-1]
+            if any(cells[width:]) or (len(cells) < width and not may_be_trimmed):
                 raise DataError(
                     f"{self.name}, line {number}: {len(cells)} cells, where the header has {width}"
                     + (": the file is cut short" if len(cells) < width else "")

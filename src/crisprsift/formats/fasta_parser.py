@@ -18,6 +18,7 @@ Index: Any = cython.typedef(cython.Py_ssize_t)
 # Over twice the largest chromosome of wheat.
 MAX_CONTIG_LENGTH = 2_000_000_000
 MAX_NAME_LENGTH = 100_000
+_MAX_NAME_LENGTH = cython.declare(Index, MAX_NAME_LENGTH)
 
 # A block ends at the first header past either size.
 _BLOCK_BASES = cython.declare(Index, 1_000_000)
@@ -124,12 +125,13 @@ class FastaParser:
         name_offsets: Offsets = block.name_offsets
         name_hashes: Offsets = block.name_hashes
         is_full: cython.bint = False
-        is_nameless: cython.bint = False
+        has_bad_name: cython.bint = False
         with cython.nogil:
-            while self._at < text.shape[0] and self._invalid_byte < 0 and not (is_full or is_nameless):
+            while self._at < text.shape[0] and self._invalid_byte < 0 and not (is_full or has_bad_name):
                 if self._state != _SEQUENCE:
-                    is_nameless = not self._read_header(text, names)
+                    has_bad_name = not self._read_header(text, names)
                     name_offsets[self._count] = self._n_name_bytes
+                    has_bad_name |= self._n_name_bytes - name_offsets[self._count - 1] > _MAX_NAME_LENGTH
                     if self._state > _NAME or self._at == text.shape[0]:
                         name_hashes[self._count - 1] = _hash(
                             names, name_offsets[self._count - 1], self._n_name_bytes
@@ -143,14 +145,14 @@ class FastaParser:
                     self._at += 1
                     self._state = _BEFORE_NAME
                 offsets[self._count] = self._n_bases
-        if is_nameless:
+        if has_bad_name and self._state == _BEFORE_NAME:
             raise self._error("a header without a name")
+        if has_bad_name:
+            raise self._error(f"a contig name is longer than the limit of {MAX_NAME_LENGTH:,} characters")
         if self._invalid_byte >= 0:
             raise self._invalid_base()
         if self._count and self._n_bases - offsets[self._count - 1] > MAX_CONTIG_LENGTH:
             raise self._error(f"a contig is longer than the limit of {MAX_CONTIG_LENGTH:,} nt")
-        if self._state == _NAME and self._n_name_bytes - name_offsets[self._count - 1] > MAX_NAME_LENGTH:
-            raise self._error(f"a contig name is longer than the limit of {MAX_NAME_LENGTH:,} characters")
         return is_full
 
     @cython.cfunc

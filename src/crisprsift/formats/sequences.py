@@ -1,10 +1,8 @@
 """Sequence files in: FASTA, GenBank or EMBL, compressed or not."""
 
 import codecs
-import io
 import json
 import re
-import warnings
 from collections.abc import Container, Iterator
 from contextlib import closing
 from functools import partial
@@ -69,43 +67,15 @@ class SequenceReader:
             line = title.count(b"\n", 0, bare.start()) + 1
             raise DataError(f"{self._name}, line {line}: sequence without a '>' header above it")
         if not record:
-            raise DataError(f"{self._name}: not FASTA, GenBank or EMBL: no line starts with '>', LOCUS or ID")
+            raise DataError(
+                f"{self._name}: not FASTA, GenBank or EMBL: no '>', LOCUS or ID line near its start"
+            )
         chunks: Iterator[bytes] = chain([head[len(title) :]], self._chunks)
         if not record[1]:
-            chunks = self._as_fasta(chunks, "GenBank" if record[2] else "EMBL")
+            from crisprsift.formats.flat_files import as_fasta
+
+            chunks = as_fasta(chunks, self._name, is_genbank=bool(record[2]))
         return FastaParser(chunks, self._name, title.count(b"\n") + 1)
-
-    def _as_fasta(self, chunks: Iterator[bytes], flat_format: str) -> Iterator[bytes]:
-        from Bio import BiopythonParserWarning
-        from Bio.GenBank.Scanner import EmblScanner, GenBankScanner
-
-        # Biopython only warns of a file that is cut short, as it does of harmless oddities.
-        warnings.simplefilter("ignore", BiopythonParserWarning)
-        warnings.filterwarnings("error", "Premature end|Expected sequence length", BiopythonParserWarning)
-        text = io.TextIOWrapper(io.BufferedReader(_ChunkStream(chunks)), "utf-8", "backslashreplace")
-        scanner = GenBankScanner() if flat_format == "GenBank" else EmblScanner()
-        number = 1
-        try:
-            for record in scanner.parse_records(text, do_features=False):
-                yield b">%s\n%s\n" % (record.id.encode(), bytes(record.seq))
-                number += 1
-        except (ValueError, AssertionError, LookupError, BiopythonParserWarning) as error:
-            raise DataError(f"{self._name}, {flat_format} record {number}: {error}") from error
-
-
-class _ChunkStream(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        self._rest = self._rest or memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(self._rest))
-        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
-        return size
 
 
 def read_contigs(source: Source, names: Container[str] | None = None) -> Iterator[Contig]:

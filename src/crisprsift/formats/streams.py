@@ -7,7 +7,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import chain
 from typing import BinaryIO
@@ -18,6 +18,12 @@ from crisprsift.errors import DataError
 
 STANDARD_STREAM = "-"
 MAX_LINE_LENGTH = 64_000_000
+
+# pzstd opens with a frame to skip, which xopen doesn't know for zstd.
+_PZSTD_START = bytes.fromhex("502a4d18")
+# The empty block that ends a bgzip file (SAM specification, 4.1.2). Every block starts as it does.
+_BGZIP_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+_BGZIP_HEADER = 16
 
 Source = str | os.PathLike[str]
 
@@ -34,13 +40,18 @@ def empty_input(source: Source) -> DataError:
 @contextmanager
 def open_binary(source: Source) -> Iterator[BinaryIO]:
     """The decompressed bytes. A failure to open or read them becomes a DataError that names the file."""
-    target = sys.stdin.fileno() if source == STANDARD_STREAM else source
     try:
+        # Given a descriptor and no name, xopen goes by the content, which a wrong extension can't mislead.
         with (
-            open(target, "rb", closefd=source != STANDARD_STREAM) as file,
-            xopen(file, "rb", threads=0) as stream,
+            nullcontext(sys.stdin) if source == STANDARD_STREAM else open(source, "rb", buffering=0) as named,
+            open(named.fileno(), "rb", closefd=False) as file,
         ):
-            yield stream
+            head = file.peek(_BGZIP_HEADER)
+            _refuse_cut_bgzip(file.fileno(), head)
+            with xopen(
+                file, "rb", threads=0, format="zst" if head.startswith(_PZSTD_START) else None
+            ) as stream:
+                yield stream
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or f"damaged or cut-short archive ({error})"
         raise DataError(f"{source_name(source)}: {cause}") from error
@@ -49,6 +60,15 @@ def open_binary(source: Source) -> Iterator[BinaryIO]:
         if type(error).__name__ not in ("IsalError", "ZstdError", "error"):
             raise
         raise DataError(f"{source_name(source)}: damaged archive ({error})") from error
+
+
+def _refuse_cut_bgzip(descriptor: int, head: bytes) -> None:
+    """A bgzip file whose writer died ends with a whole block, so that gzip finds nothing amiss."""
+    if head.startswith(_BGZIP_END[:_BGZIP_HEADER]):
+        tail = os.fstat(descriptor).st_size - len(_BGZIP_END)
+        # A pipe has no size.
+        if tail > 0 and os.pread(descriptor, len(_BGZIP_END), tail) != _BGZIP_END:
+            raise EOFError("bgzip's end-of-file block is missing")
 
 
 def read_lines(source: Source) -> Iterator[tuple[int, str]]:

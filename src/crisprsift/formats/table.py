@@ -18,6 +18,10 @@ REJECTED_COLUMNS = (*ARRAY_COLUMNS, "validity", "step", "reason", "explanation")
 REQUIRED_COLUMNS = ("sample", "contig", "start", "end", "consensus")
 # Three decimals each, restored on reading: spreadsheets drop zeros and may use a comma.
 PROBABILITY_COLUMNS = ("validity", "probability", "runner_up_probability")
+# Read under a heading in any case, and as empty where R has written NA.
+_OPTIONAL_COLUMNS = {*ARRAY_COLUMNS, *PROBABILITY_COLUMNS, "strand", "subtype", "cas_subtype"} - {
+    *REQUIRED_COLUMNS
+}
 # Natural repeats stay under 60 nt. Folding one takes the cube of its length.
 MAX_REPEAT_LENGTH = 200
 
@@ -76,6 +80,10 @@ def parse_array(row: Row) -> Array:
     cells = row.cells
     if cells["start"].lower() == "start":
         raise row.error("a second header with other columns: join only tables from the same step")
+    if "NA" in cells.values():
+        cells |= {column: "" for column in _OPTIONAL_COLUMNS if cells.get(column) == "NA"}
+    if cells.get("strand", "") not in ("", "+", "-", "."):
+        raise row.error(f"strand must be +, - or ., not {excerpt(cells['strand'])}")
     for column in REQUIRED_COLUMNS:
         if not cells[column]:
             raise row.error(f"{column} is empty")
@@ -128,7 +136,7 @@ def inconsistency(array: Array) -> str | None:
 
 
 def _open_table(source: Source) -> Table:
-    return Table(source, REQUIRED_COLUMNS, optional={*ARRAY_COLUMNS, *PROBABILITY_COLUMNS})
+    return Table(source, REQUIRED_COLUMNS, optional=_OPTIONAL_COLUMNS)
 
 
 def _sequences(row: Row, column: str) -> tuple[str, ...]:

@@ -1,0 +1,90 @@
+"""GenBank and EMBL records as FASTA."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+
+from Bio import BiopythonParserWarning
+from Bio.GenBank.Scanner import EmblScanner, GenBankScanner
+
+from crisprsift.errors import DataError
+
+# What annotation programs write where an accession would go.
+_PLACEHOLDER = re.compile(r"(?i)(unknown|xxx|<unknown.*|\.)?(\.[0-9]+)?")
+_LENGTH = re.compile(r"([0-9]+) +bp\b", re.IGNORECASE)
+
+
+def as_fasta(chunks: Iterator[bytes], source: str, is_genbank: bool) -> Iterator[bytes]:
+    """Biopython's scanner, without its strict reading of the LOCUS line, which Prokka's files fail."""
+    # Biopython only warns of a file that is cut short, as it does of harmless oddities.
+    warnings.simplefilter("ignore", BiopythonParserWarning)
+    warnings.filterwarnings("error", "Premature end", BiopythonParserWarning)
+    scanner = GenBankScanner() if is_genbank else EmblScanner()
+    scanner.set_handle(io.TextIOWrapper(io.BufferedReader(_ChunkStream(chunks)), "utf-8", "backslashreplace"))
+    number = 1
+    try:
+        while first_line := scanner.find_start():
+            header = scanner.parse_header()
+            scanner.parse_features(skip=True)
+            sequence = scanner.parse_footer()[1]
+            _check_length(first_line, sequence)
+            name = (
+                _genbank_name(first_line, header, len(sequence))
+                if is_genbank
+                else _embl_name(first_line, header)
+            )
+            yield f">{name}\n{sequence}\n".encode()
+            number += 1
+    except (ValueError, BiopythonParserWarning) as error:
+        raise DataError(
+            f"{source}, {'GenBank' if is_genbank else 'EMBL'} record {number}: {error}"
+        ) from error
+
+
+def _check_length(first_line: str, sequence: str) -> None:
+    stated = _LENGTH.findall(first_line[-200:])
+    # A name that ends in digits may run into the length.
+    if stated and not (stated[-1].endswith(str(len(sequence))) if sequence else stated[-1] == "0"):
+        held = f"{len(sequence)}" if sequence else "no sequence (download the record with its sequence)"
+        raise ValueError(f"its first line says {stated[-1]} bp, but it holds {held}")
+
+
+def _genbank_name(locus: str, header: list[str], length: int) -> str:
+    """The accession and version, as in the matching FASTA file; failing that, the name on the LOCUS line."""
+    if version := _field(header, "VERSION"):
+        return version
+    name, unit = [*locus.split()[1:3], "", ""][:2]
+    # Prokka lets a long name run into the length.
+    return name.removesuffix(str(length)) if unit == "bp" else name
+
+
+def _embl_name(identification: str, header: list[str]) -> str:
+    name = _field([identification], "ID")
+    version = re.search(r"; SV ([0-9]+);", identification)
+    if name:
+        return f"{name}.{version[1]}" if version else name
+    # Files for submission have no accession yet, and give the contig's name as `AC * _name`.
+    return _field(header, "AC * _") or _field(header, "AC") or "XXX"
+
+
+def _field(lines: list[str], tag: str) -> str:
+    """The first word after `tag`, unless it stands for none."""
+    words = (line.removeprefix(tag).replace(";", " ").split() for line in lines if line.startswith(tag))
+    word = "".join(next(words, [])[:1])
+    return "" if _PLACEHOLDER.fullmatch(word) else word
+
+
+class _ChunkStream(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        self._rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size
