@@ -1,7 +1,7 @@
 """A Cas gene as either search method reports it, and the part that it plays in a system."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -18,10 +18,12 @@ _SUBUNITS = {
     **{name: name for name in ("cmr1", "cmr3", "cmr4", "cmr6", "csf1", "csf2")},
 }
 _EFFECTOR = re.compile(r"cas9[a-z]?|cas1[23]([a-z]\d*)?|cpf1|gramp")
-# Adaptation, processing and signalling genes, and the partners of type IV and transposon-borne systems.
-_ACCESSORY = re.compile(
-    r"cas[1246][a-z]?|csa3|csn2|csy4|cse3|csm6|csx\d+|cmr[78]|csf4|recd|cysh|tniq|tns[bc]"
-)
+# Adaptation, processing and signalling genes.
+_ACCESSORY = re.compile(r"cas[1246][a-z]?|csn2|csy4|cse3|csm6|csx\d+|cmr[78]")
+_ADOPTED_BY = {
+    **dict.fromkeys(("csf4", "recd", "cysh"), frozenset(("csf1", "csf2", "csf3"))),
+    **dict.fromkeys(("tniq", "tnsb", "tnsc"), frozenset(("cas12k", "cas7f", "csy3"))),
+}
 _RENAMED = {"I-U": "I-G", "V-U1": "V-M", "V-U5": "V-K"}
 
 
@@ -55,7 +57,12 @@ def is_effector(name: str) -> bool:
 
 
 def is_cas_gene(name: str) -> bool:
-    return bool(subunit(name) or is_effector(name) or _ACCESSORY.fullmatch(name))
+    return bool(subunit(name) or is_effector(name) or name in _ADOPTED_BY or _ACCESSORY.fullmatch(name))
+
+
+def is_stray(name: str, neighbours: Collection[str]) -> bool:
+    """Whether this is an everyday gene, such as cysH or dinG, away from the system that has adopted it."""
+    return name in _ADOPTED_BY and _ADOPTED_BY[name].isdisjoint(neighbours)
 
 
 def type_of(variant: str) -> str:

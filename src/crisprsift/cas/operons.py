@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from crisprsift.cas.genes import CasGene, is_effector, subtype_of, subunit, type_of
+from crisprsift.cas.genes import CasGene, is_effector, is_stray, subtype_of, subunit, type_of
 
 # Room for three average genes, or an insertion sequence, between two Cas genes.
 MAX_GAP = 4000
@@ -45,12 +45,14 @@ def has_cas1_and_cas2(genes: Iterable[CasGene]) -> bool:
     return {"cas1", "cas2"} <= names
 
 
-def find_operons(genes: Iterable[CasGene], start: int, end: int) -> list[Operon]:
+def find_operons(genes: Sequence[CasGene], start: int, end: int) -> list[Operon]:
     """The operons among the genes found between `start` and `end` of one contig.
 
     A run with no system, no cas1 and no effector is dropped: its members are relatives of Cas
     proteins, such as helicases and nucleases, that most genomes have.
     """
+    names = {gene.name for gene in genes}
+    genes = [gene for gene in genes if not is_stray(gene.name, names)]
     runs: list[list[CasGene]] = []
     reach = 0
     for gene in sorted(genes, key=lambda gene: (gene.start, gene.end)):

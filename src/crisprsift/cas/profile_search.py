@@ -17,8 +17,10 @@ from crisprsift.cas import database
 from crisprsift.cas.genes import CasGene, gene_name, is_cas_gene, is_effector, subunit
 from crisprsift.cas.operons import MAX_GAP
 
-# Bits: about E = 0.01 for the genes of one genome, but the same for any amount of input.
-MIN_SCORE = 20
+# Bits, which unlike an E-value don't depend on the amount of input. Chance matches reach 24.
+MIN_SCORE = 25
+# Beside the benchmark's arrays, ordinary helicases score up to 63 as Cas3, and nucleases 52 as Cas4.
+MIN_SCORE_OF = {"cas3": 70, "cas4": 55}
 # Of the profile or of the protein, whichever is covered more: genes are both fused and cut short.
 MIN_COVERAGE = 0.3
 
@@ -39,6 +41,8 @@ _DECOY = "tnpb"
 _SCOUTS = ("cas7", "csm3", "cmr4", "csf2", "cas10", "cas1")
 # A scout of more positions than this is tried only on proteins that long.
 LONG_PROFILE = 550
+# Genes this near an array meet every profile, whatever the scouts say: room for a leader and a small gene.
+ARRAY_REACH = 1000
 # Related profiles are dealt into this many rounds, so that an early match spares aligning worse ones.
 ROUNDS = 4
 # HMMER's three filters, as P-values. Its defaults keep matches far weaker than MIN_SCORE.
@@ -96,14 +100,15 @@ class ProfileSearch:
             _scan(pipeline, waiting[-1], self._rounds[:first])
 
         found = []
-        anchors = [*arrays, *((each.gene.begin, each.gene.end) for each in waiting if each.best)]
+        anchors = [(start, end, ARRAY_REACH) for start, end in arrays]
+        anchors += [(each.gene.begin, each.gene.end, 0) for each in waiting if each.best]
         while anchors:
             near, waiting = _split_by_distance(waiting, *anchors.pop())
             for candidate in near:
                 _scan(pipeline, candidate, candidate.untried)
                 if cas_gene := self._accept(candidate):
                     found.append(cas_gene)
-                    anchors.append((cas_gene.start, cas_gene.end))
+                    anchors.append((cas_gene.start, cas_gene.end, MAX_GAP))
         return found
 
     def _accept(self, candidate: _Candidate) -> CasGene | None:
@@ -127,7 +132,7 @@ def is_credible(name: str, score: float, length: int, profile_coverage: float, a
     if name == _DECOY or max(profile_coverage, aligned_residues / length) < MIN_COVERAGE:
         return False
     if not is_effector(name):
-        return True
+        return score >= MIN_SCORE_OF.get(name, MIN_SCORE)
     if _COMPACT_EFFECTOR.fullmatch(name):
         return score >= COMPACT_EFFECTOR_SCORE and profile_coverage >= COMPACT_EFFECTOR_COVERAGE
     if length >= LONGER_THAN_TRANSPOSASES:
@@ -151,13 +156,13 @@ def _scan(pipeline: "Pipeline[AA]", candidate: _Candidate, rounds: Rounds) -> No
 
 
 def _split_by_distance(
-    candidates: list[_Candidate], start: int, end: int
+    candidates: list[_Candidate], start: int, end: int, reach: int
 ) -> tuple[list[_Candidate], list[_Candidate]]:
     near: list[_Candidate] = []
     far: list[_Candidate] = []
     for candidate in candidates:
         gap = max(candidate.gene.begin - end, start - candidate.gene.end)
-        (near if gap <= MAX_GAP else far).append(candidate)
+        (near if gap <= reach else far).append(candidate)
     return near, far
 
 
