@@ -31,14 +31,14 @@ class ArrayReader:
 
     def __init__(self, sources: Source | Sequence[Source]) -> None:
         self._sources = [sources] if isinstance(sources, str | PathLike) else list(sources)
-        self._first = _open_table(self._sources[0])
+        self._first = open_array_table(self._sources[0])
         self.name = self._first.name
         self.columns = list(dict.fromkeys([*ARRAY_COLUMNS, *self._first.columns]))
 
     def __iter__(self) -> Iterator[Array]:
         yield from map(parse_array, self._first)
         for source in self._sources[1:]:
-            table = _open_table(source)
+            table = open_array_table(source)
             if different := set(table.columns) ^ set(self._first.columns):
                 raise DataError(
                     f"{table.name} and {self.name} differ in columns: {', '.join(sorted(different))}"
@@ -135,8 +135,9 @@ def inconsistency(array: Array) -> str | None:
     return None
 
 
-def _open_table(source: Source) -> Table:
-    return Table(source, REQUIRED_COLUMNS, optional=_OPTIONAL_COLUMNS)
+def open_array_table(source: Source, lines: Iterable[tuple[int, str]] | None = None) -> Table:
+    """The rows that `parse_array` takes."""
+    return Table(source, REQUIRED_COLUMNS, lines=lines, optional=_OPTIONAL_COLUMNS)
 
 
 def _sequences(row: Row, column: str) -> tuple[str, ...]:
