@@ -1,10 +1,12 @@
 """What a result was made with: the content of run.json."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from crisprsift import __version__
 from crisprsift.errors import DataError
+from crisprsift.formats.streams import Source, read_lines, source_name
 from crisprsift.options import Options
 
 SECTIONS = ("versions", "models", "parameters")
@@ -27,6 +29,16 @@ def step_record(step: str, options: Options, models: Mapping[str, str] | None = 
         "models": dict(models or {}),
         "parameters": {step: options.parameters()},
     }
+
+
+def read_record(source: Source, lines: Iterable[tuple[int, str]] | None = None) -> Record:
+    try:
+        record = json.loads("".join(line for _, line in lines or read_lines(source)))
+        return {section: dict(record[section]) for section in SECTIONS}
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise DataError(
+            f"{source_name(source)} is not a run.json or --provenance record ({error})"
+        ) from error
 
 
 def merge_records(records: Iterable[Record]) -> Record:

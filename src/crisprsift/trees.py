@@ -16,41 +16,46 @@ Floats: Any = cython.typedef(cython.const[cython.float][::1])
 Features: Any = cython.typedef(cython.const[cython.float][:, ::1])
 Totals: Any = cython.typedef(cython.double[:, ::1])
 
-_PARTS = {"roots": "int32", "outputs": "int32", "feature": "int32", "left": "int32", "value": "float32"}
+_PARTS = {"roots": "int32", "outputs": "int32", "feature": "int32", "value": "float32"}
 
 
 class Trees:
-    """Trees as flat arrays, children side by side and after their parent.
+    """Trees as flat arrays, each tree's nodes in breadth-first order from its place in `roots`.
 
-    A row goes to node `left` if its `feature` is at most `value`, else to `left + 1`. A leaf has
-    feature -1 and adds its `value` to the tree's output.
+    A row goes to a node's first child if its `feature` is at most `value`, else to the second.
+    A leaf has feature -1 and adds its `value` to the tree's output.
     """
 
     def __init__(self, weights: Mapping[str, NDArray[Any]], prefix: str = "") -> None:
         self.parts = {
             name: np.ascontiguousarray(weights[prefix + name], kind) for name, kind in _PARTS.items()
         }
-        roots, outputs, feature, left, value = self.parts.values()
-        splits = np.flatnonzero(feature >= 0)
+        roots, outputs, feature, value = self.parts.values()
+        is_split = feature >= 0
+        # Before a split's children come each tree's root so far, and two children for each earlier split.
+        trees_so_far = np.repeat(np.arange(1, len(roots) + 1), np.diff(roots, append=len(feature)))
+        self._left = (trees_so_far + 2 * (np.cumsum(is_split) - 1)).astype(np.int32)
+        splits = np.flatnonzero(is_split)
         if not (
             len(roots) == len(outputs)
-            and len(feature) == len(left) == len(value)
-            and np.all((roots >= 0) & (roots < len(feature)) & (outputs >= 0))
-            and np.all((left[splits] > splits) & (left[splits] < len(feature) - 1))
+            and len(feature) == len(value) == len(roots) + 2 * len(splits)
+            and np.all((roots < len(feature)) & (outputs >= 0))
+            and np.all(self._left[splits] > splits)
         ):
             raise ValueError("its trees are malformed")
         self.n_outputs = int(outputs.max()) + 1
         self.n_features = int(feature.max()) + 1
 
     def weights(self, prefix: str = "") -> dict[str, NDArray[Any]]:
-        return {prefix + name: part for name, part in self.parts.items()}
+        feature = self.parts["feature"].astype(np.min_scalar_type(-self.n_features))
+        return {prefix + name: part for name, part in (self.parts | {"feature": feature}).items()}
 
     def predict(self, features: NDArray[Any]) -> NDArray[np.float64]:
         """For each row and output, the sum of the leaves reached. Features may not be NaN."""
         if features.shape[1] < self.n_features:
             raise ValueError(f"the trees need {self.n_features} features, not {features.shape[1]}")
         totals = np.zeros((len(features), self.n_outputs))
-        _add_leaves(np.ascontiguousarray(features, np.float32), totals, *self.parts.values())
+        _add_leaves(np.ascontiguousarray(features, np.float32), totals, self._left, *self.parts.values())
         return totals
 
     @staticmethod
@@ -87,14 +92,12 @@ def _just_below(values: NDArray[np.float32]) -> NDArray[np.float32]:
 def _flatten(trees: Sequence[tuple[Any, ...]]) -> Trees:
     parts: dict[str, list[Any]] = {name: [] for name in _PARTS}
     for output, left, right, feature, limit, leaf in trees:
-        root = len(parts["feature"])
-        parts["roots"].append(root)
+        parts["roots"].append(len(parts["feature"]))
         parts["outputs"].append(output)
         breadth_first = [0]
         for node in breadth_first:
             is_leaf = left[node] < 0
             parts["feature"].append(-1 if is_leaf else feature[node])
-            parts["left"].append(0 if is_leaf else root + len(breadth_first))
             parts["value"].append(leaf[node] if is_leaf else limit[node])
             if not is_leaf:
                 breadth_first += left[node], right[node]
@@ -104,10 +107,10 @@ def _flatten(trees: Sequence[tuple[Any, ...]]) -> Trees:
 def _add_leaves(
     features: Features,
     totals: Totals,
+    left: Integers,
     roots: Integers,
     outputs: Integers,
     feature: Integers,
-    left: Integers,
     value: Floats,
 ) -> None:
     """Walk every tree for every row, a few rows at a time so that both stay in the cache."""

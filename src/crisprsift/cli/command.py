@@ -71,11 +71,20 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help="where to write (default: standard output)")
 
 
-def add_sample_names(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--sample", metavar="NAME", help="name of the one input (default: its file's name)")
+def add_output_folder(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--sample-sheet", metavar="FILE", help="table of inputs, with columns sample and fasta"
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("results"),
+        metavar="DIR",
+        help="result folder (default: results)",
     )
+
+
+def add_sample_names(parser: argparse.ArgumentParser, columns: str = "sample and fasta") -> None:
+    parser.add_argument("--sample", metavar="NAME", help="name of the one input (default: its file's name)")
+    parser.add_argument("--sample-sheet", metavar="FILE", help=f"table of inputs, with columns {columns}")
     parser.add_argument("--files-from", metavar="FILE", help="list of inputs, a path on each line")
 
 

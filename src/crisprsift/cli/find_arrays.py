@@ -15,7 +15,9 @@ EXAMPLE = "find_arrays genome.fna.gz | filter_arrays | rf_validate | classify > 
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("fasta", nargs="*", metavar="FASTA", help="files or folders (default: standard input)")
+    parser.add_argument(
+        "fasta", nargs="*", metavar="FASTA", help="files or folders (default: standard input)"
+    )
     command.add_output(parser)
     command.add_sample_names(parser)
     parser.add_argument("--samples", metavar="FILE", help="list every input here, with its size and status")
@@ -34,9 +36,13 @@ def run(arguments: argparse.Namespace) -> int:
     options = command.options_from(arguments, DetectionOptions)
     samples = command.samples_from(arguments, arguments.fasta)
     has_failure = False
-    with Outputs([arguments.sample_sheet, arguments.files_from, *(sample.source for sample in samples)]) as outputs:
+    with Outputs(
+        [arguments.sample_sheet, arguments.files_from, *(sample.source for sample in samples)]
+    ) as outputs:
         table = ArrayWriter(outputs.open(arguments.output))
-        summaries = TableWriter(outputs.open(arguments.samples), SAMPLE_COLUMNS) if arguments.samples else None
+        summaries = (
+            TableWriter(outputs.open(arguments.samples), SAMPLE_COLUMNS) if arguments.samples else None
+        )
         command.write_provenance(arguments, outputs, options)
         scans = scan_samples(samples, options, arguments.threads)
         for summary, arrays in command.progress(scans, "samples", len(samples)):

@@ -4,7 +4,6 @@ import argparse
 import os
 import signal
 import sys
-import threading
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
@@ -57,13 +56,31 @@ def build_parser(tool: str) -> argparse.ArgumentParser:
     return parser
 
 
+class _Stopped(BaseException):
+    """Unlike a signal's default action, an exception lets temporary files be removed."""
+
+
+def _stop(number: int, _: object) -> NoReturn:
+    raise _Stopped(number)
+
+
 def run_tool(tool: str, argv: Sequence[str] | None = None) -> int:
     """Run a tool as its executable does, and return the exit code."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
+    try:
+        return _run(tool, argv)
+    except _Stopped as stopped:
+        # Dying by the signal stops a shell's loop too, and doesn't wait for a thread that is blocked on a pipe.
+        signal.signal(stopped.args[0], signal.SIG_DFL)
+        signal.raise_signal(stopped.args[0])
+        return 128 + stopped.args[0]
+
+
+def _run(tool: str, argv: Sequence[str] | None) -> int:
     # Our matrices are small: OpenBLAS's threads only slow the start and ignore --threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if threading.current_thread() is threading.main_thread():
-        # An exception, unlike the default action, lets temporary files be removed.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         parser = build_parser(tool)
         parse = parser.parse_args if tool == "train_model" else parser.parse_intermixed_args
@@ -86,8 +103,6 @@ def run_tool(tool: str, argv: Sequence[str] | None = None) -> int:
         report_error(tool, "out of memory")
         # What a scheduler's kill gives, so that workflow engines retry with more.
         return 128 + signal.SIGKILL
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
 
 
 def report_error(tool: str, message: str) -> None:

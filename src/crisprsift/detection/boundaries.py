@@ -10,21 +10,32 @@ from crisprsift.detection.options import LONGEST_REPEAT
 
 Text: Any = cython.typedef(cython.const[cython.uchar][::1])
 Index: Any = cython.typedef(cython.Py_ssize_t)
+Real: Any = cython.typedef(cython.double)
 
-# A repeat's column is conserved, variable or as good as random, at these rates of change and log priors.
-_CONSERVED_CHANGE = cython.declare(cython.double, 0.015)
-_VARIABLE_CHANGE = cython.declare(cython.double, 0.25)
-_VARIABLE_PRIOR = cython.declare(cython.double, -3.0)
-_RANDOM_PRIOR = cython.declare(cython.double, -3.5)
+# A repeat's column is conserved, variable or as good as random. A conserved one changes at the array's
+# own rate, within these bounds; the other two are this much less likely, in natural logs.
+_LEAST_CHANGE = cython.declare(Real, 0.0015)
+_MOST_CHANGE = cython.declare(Real, 0.03)
+_VARIABLE_CHANGE = cython.declare(Real, 0.25)
+_VARIABLE_PRIOR = cython.declare(Real, -4.0)
+_RANDOM_PRIOR = cython.declare(Real, -4.5)
 # Each added column costs this, so that a chance agreement among few copies doesn't lengthen the repeat.
-_COLUMN_COST = cython.declare(cython.double, 0.3)
-# In a short array one copy may have decayed at this end. The others then need three or more columns in a row.
-_DECAYED_COPY_COST = cython.declare(cython.double, 5.5)
-_SHORT_ARRAY = cython.declare(Index, 8)
-_MAX_SCORE_DROP = cython.declare(cython.double, 12.0)
+_COLUMN_COST = cython.declare(Real, 0.3)
+_MAX_SCORE_DROP = cython.declare(Real, 14.0)
+# Some systems pick spacers with a motif near one end, so one conserved column reaches over two others at most.
+_MAX_COLUMN_DEFICIT = cython.declare(Index, 1)
+
+# In a short array a copy or two may have decayed at this end, and the others go on without them. That costs
+# more than one column can gain, and less for a copy that has changes elsewhere too.
+_SHORT_ARRAY = cython.declare(Index, 6)
+_DECAYED_END_COST = cython.declare(Real, 5.5)
+_DECAYED_COPY_COST = cython.declare(Real, 3.6)
+
 # More copies than this add nothing but time.
-_MAX_VOTERS = cython.declare(Index, 256)
-_REACH = cython.declare(Index, LONGEST_REPEAT + 4)
+_MAX_VOTERS = cython.declare(Index, 64)
+_MAX_REACH = cython.declare(Index, LONGEST_REPEAT + 4)
+# A seed's middle is repeat, whatever its copies say.
+_SURE_COLUMNS = cython.declare(Index, 4)
 _BACKGROUND_MARGIN = cython.declare(Index, 200)
 
 
@@ -36,118 +47,149 @@ class Columns:
     _bases: Text
     _copies: list[Copy]
     _length: Index
-    _origins: cython.Py_ssize_t[256]  # type: ignore[valid-type]
+    _by_likelihood: cython.bint
+    _direction: Index
+    _agreement: Real
     _n_voters: Index
-    _counts: cython.int[4]  # type: ignore[valid-type]
-    _terms: cython.double[10]  # type: ignore[valid-type]
+    _origins: cython.Py_ssize_t[64]
+    _decay_costs: cython.double[64]
+    _counts: cython.int[4]
+    # For a weak, then a strong base: a column's log odds, and each copy's in a conserved or variable one.
+    _odds: cython.double[10]
 
-    def __init__(self, contig: Text, copies: list[Copy], length: Index) -> None:
+    def __init__(self, contig: Text, copies: list[Copy], length: Index, by_likelihood: cython.bint) -> None:
         self._bases = contig
         self._copies = copies[:: len(copies) // _MAX_VOTERS + 1]
         self._length = length
-        start: Index = max(0, copies[0][0] - _BACKGROUND_MARGIN)
-        stop: Index = min(contig.shape[0], copies[min(len(copies) - 1, 8)][1] + _BACKGROUND_MARGIN)
-        at: Index
-        strong: Index = 0
-        for at in range(start, stop):
-            strong += (contig[at] | 4) == ord("G")
-        gc: cython.double = min(max(strong / (stop - start), 0.2), 0.8)
-        for at in range(2):
-            share: cython.double = (gc if at else 1 - gc) / 2
-            terms: cython.p_double = cython.address(self._terms[5 * at])
-            terms[0] = log(share) - _COLUMN_COST
-            terms[1] = log((1 - _CONSERVED_CHANGE) / share)
-            terms[2] = log(_CONSERVED_CHANGE / (1 - share))
-            terms[3] = log((1 - _VARIABLE_CHANGE) / share)
-            terms[4] = log(_VARIABLE_CHANGE / (1 - share))
+        self._by_likelihood = by_likelihood
+        errors = [copy[2] for copy in self._copies]
+        change: Real = (sum(errors) - max(errors) + 0.25) / (len(errors) * length)
+        change = min(max(change, _LEAST_CHANGE), _MOST_CHANGE)
+        gc: Real = _gc_content(contig, copies[0][0], copies[min(len(copies) - 1, 8)][1])
+        is_strong: Index
+        for is_strong in range(2):
+            share: Real = (gc if is_strong else 1 - gc) / 2
+            odds: cython.p_double = cython.address(self._odds[5 * is_strong])
+            odds[0] = log(share) - _COLUMN_COST
+            odds[1], odds[2] = log((1 - change) / share), log(change / (1 - share))
+            odds[3], odds[4] = log((1 - _VARIABLE_CHANGE) / share), log(_VARIABLE_CHANGE / (1 - share))
 
-    def extend_repeat(self, direction: Index, agreement: cython.double, by_likelihood: cython.bint) -> bytes:
-        """The consensus from the repeat's middle outwards, to the left (-1) or right (1), as far as it reaches."""
-        self._align(direction, by_likelihood)
-        _, reach = self._reach_from(0, direction, agreement, by_likelihood, -1)
-        left_out: Index
-        if by_likelihood and 3 <= self._n_voters <= _SHORT_ARRAY:
-            kept_reach: Index = reach
-            best_gain: cython.double = _DECAYED_COPY_COST
-            for left_out in range(self._n_voters):
-                gain, further = self._reach_from(kept_reach, direction, agreement, True, left_out)
-                if gain > best_gain:
-                    best_gain, reach = gain, further
-        column: Index
+    def extend_repeat(self, direction: Index, agreement: Real) -> bytes:
+        """The consensus from the repeat's middle to its left (-1) or right (1) end."""
+        self._direction, self._agreement = direction, agreement
+        self._choose_voters()
+        reach: Index = self._reach_without_decayed(self._reach(0, -1, -1)[1])
         consensus = bytearray(reach)
+        column: Index
         for column in range(reach):
-            consensus[column] = b"ACTG"[self._count(direction * column, -1)]
+            consensus[column] = b"ACTG"[self._count(column, -1, -1)]
         return bytes(consensus)
 
     @cython.cfunc
-    def _align(self, direction: Index, skip_duplicates: cython.bint) -> cython.void:
-        """Choose the voters. A copy beside a spacer that is already counted would vote for that spacer."""
+    def _choose_voters(self) -> cython.void:
+        """A copy beside a spacer that is already counted would vote for that spacer, so it doesn't vote."""
         index: Index
         start: Index
         end: Index
-        seen = set()
+        errors: Index
+        spacers = set()
+        half: Index = self._length // 2
         self._n_voters = 0
         for index in range(len(self._copies)):
-            start, end, _ = self._copies[index]
-            if skip_duplicates and 0 <= index + direction < len(self._copies):
-                neighbour = self._copies[index + direction]
-                first: Index = max(0, start if direction > 0 else neighbour[0])
-                last: Index = min(self._bases.shape[0], neighbour[1] if direction > 0 else end)
-                spacer = _hash(self._bases, first + self._length, last - self._length)
-                if spacer in seen:
+            start, end, errors = self._copies[index]
+            if self._by_likelihood and 0 <= index + self._direction < len(self._copies):
+                neighbour = self._copies[index + self._direction]
+                if self._direction > 0:
+                    spacer = _hash(self._bases, end, min(neighbour[0], end + _MAX_REACH))
+                else:
+                    spacer = _hash(self._bases, max(neighbour[1], start - _MAX_REACH), start)
+                if spacer in spacers:
                     continue
-                seen.add(spacer)
-            half: Index = self._length // 2
-            self._origins[self._n_voters] = end - (self._length - half) if direction > 0 else start + half - 1
+                spacers.add(spacer)
+            self._origins[self._n_voters] = (
+                end - self._length + half if self._direction > 0 else start + half - 1
+            )
+            self._decay_costs[self._n_voters] = _DECAYED_COPY_COST if errors >= 2 else _DECAYED_END_COST
             self._n_voters += 1
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def _count(self, offset: Index, left_out: Index) -> cython.int:
-        """Count a column's bases, as A, C, T, G, and return the commonest."""
+    def _reach_without_decayed(self, reach: Index) -> Index:
+        if not (self._by_likelihood and self._n_voters <= _SHORT_ARRAY):
+            return reach
+        one: Index
+        other: Index
+        gain: Real
+        further: Index
+        best_gain: Real = 0
+        best: Index = reach
+        for one in range(self._n_voters if self._n_voters >= 3 else 0):
+            for other in range(-1, one if self._n_voters >= 4 else 0):
+                gain, further = self._reach(reach, one, other)
+                gain -= self._decay_costs[one] + (self._decay_costs[other] if other >= 0 else 0)
+                if gain > best_gain:
+                    best_gain, best = gain, further
+        return best
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _reach(self, first: Index, left_out: Index, also_left_out: Index) -> tuple[Real, Index]:
+        """The best log odds of taking the columns from `first` on as repeat, not spacer, and where they end."""
+        column: Index
+        reach: Index = first
+        deficit: Index = 0
+        score: Real = 0
+        best: Real = 0
+        for column in range(first, _MAX_REACH):
+            base: cython.int = self._count(column, left_out, also_left_out)
+            same: Index = self._counts[base]
+            other: Index = self._counts[0] + self._counts[1] + self._counts[2] + self._counts[3] - same
+            agrees: cython.bint = same >= 2 and same >= self._agreement * (same + other)
+            if not self._by_likelihood:
+                if not agrees and column >= _SURE_COLUMNS:
+                    break
+                reach = column + 1
+                continue
+            odds: cython.p_double = cython.address(self._odds[5 * (base & 1)])
+            conserved: Real = odds[0] + same * odds[1] + other * odds[2]
+            variable: Real = odds[0] + same * odds[3] + other * odds[4] + _VARIABLE_PRIOR
+            score += max(conserved, variable, _RANDOM_PRIOR)
+            deficit += -1 if agrees else 1
+            if agrees and score > best and deficit <= _MAX_COLUMN_DEFICIT:
+                best, reach, deficit = score, column + 1, 0
+            elif score < best - _MAX_SCORE_DROP:
+                break
+        return best, reach
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _count(self, column: Index, left_out: Index, also_left_out: Index) -> cython.int:
+        """Count a column's bases, in the order A, C, T, G, and return the commonest."""
         voter: Index
         code: cython.int
         for code in range(4):
             self._counts[code] = 0
         for voter in range(self._n_voters):
-            at: Index = self._origins[voter] + offset
-            if voter != left_out and 0 <= at < self._bases.shape[0] and self._bases[at] in b"ACGT":
-                self._counts[(self._bases[at] >> 1) & 3] += 1
+            at: Index = self._origins[voter] + self._direction * column
+            if voter != left_out and voter != also_left_out and 0 <= at < self._bases.shape[0]:
+                self._counts[(self._bases[at] >> 1) & 3] += self._bases[at] in b"ACGT"
         best: cython.int = 0
         for code in range(1, 4):
             if self._counts[code] > self._counts[best]:
                 best = code
         return best
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def _reach_from(
-        self, first: Index, direction: Index, agreement: cython.double, by_likelihood: cython.bint, left_out: Index
-    ) -> tuple[cython.double, Index]:
-        """The best log odds of taking the columns from `first` on as repeat, not spacer, and where they end."""
-        column: Index
-        reach: Index = first
-        score: cython.double = 0
-        best: cython.double = 0
-        for column in range(first, _REACH):
-            base: cython.int = self._count(direction * column, left_out)
-            same: Index = self._counts[base]
-            other: Index = self._counts[0] + self._counts[1] + self._counts[2] + self._counts[3] - same
-            agrees: cython.bint = same >= 2 and same >= agreement * (same + other)
-            if not by_likelihood:
-                if not agrees and column >= 4:
-                    break
-                reach = column + 1
-                continue
-            terms: cython.p_double = cython.address(self._terms[5 * (base & 1)])
-            conserved: cython.double = terms[0] + same * terms[1] + other * terms[2]
-            variable: cython.double = terms[0] + same * terms[3] + other * terms[4] + _VARIABLE_PRIOR
-            score += max(conserved, variable, _RANDOM_PRIOR)
-            if agrees and score > best:
-                best, reach = score, column + 1
-            elif score < best - _MAX_SCORE_DROP:
-                break
-        return best, reach
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _gc_content(bases: Text, start: Index, end: Index) -> Real:
+    """Around a stretch, and kept from the extremes at which one base would count for too much."""
+    start, end = max(0, start - _BACKGROUND_MARGIN), min(bases.shape[0], end + _BACKGROUND_MARGIN)
+    at: Index
+    strong: cython.int = 0
+    for at in range(start, end):
+        strong += (bases[at] | 4) == ord("G")
+    return min(max(strong / max(1, end - start), 0.2), 0.8)
 
 
 @cython.cfunc
@@ -155,6 +197,6 @@ class Columns:
 def _hash(bases: Text, start: Index, end: Index) -> cython.uint:
     at: Index
     state: cython.uint = 0
-    for at in range(start, end):
+    for at in range(max(0, start), min(bases.shape[0], end)):
         state = state * 31 + bases[at]
     return state

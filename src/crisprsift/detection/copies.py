@@ -1,3 +1,4 @@
+# cython: wraparound=True
 """From one copy of a repeat to all the copies of its array."""
 
 from typing import Any
@@ -12,126 +13,163 @@ Index: Any = cython.typedef(cython.Py_ssize_t)
 
 # Shares of the repeat's length. Only a sound copy carries an array on.
 SOUND_EDITS = 0.2
-# At an array's end: chance gives a match this good about once in 2,000 ends.
-DEGENERATE_MISMATCHES = 0.36
-# Between two sound copies, where the spacing already says that a copy belongs.
-DAMAGED_MISMATCHES = 0.55
+# At an array's end: chance gives a match this good at about one end in 2,000.
+DEGENERATE_MISMATCHES = 0.35
+# Between two sound copies, where the spacing already says that a copy belongs: right there, or nearby.
+_DAMAGED_MISMATCHES = 0.55
+_DISPLACED_MISMATCHES = 0.45
 
-# How far an ordinary spacer's length strays from its array's median.
-SPACER_SLACK = 12
-# In a degenerate copy, gaps explain away chance mismatches too easily.
-_INDEL_COST = 1
-_DEGENERATE_INDEL_COST = 4
+# How far an ordinary spacer's length strays from its array's median, and how far most do.
+SPACER_SLACK = 15
+_SPACER_JITTER = 3
+# Gaps can explain away any mismatch near a copy's end, so they must cut the differences this many times:
+# more so at an array's end, and while the repeat's own ends are not yet known.
+_GAP_GAIN = 1.7
+_END_GAP_GAIN = 2.2
+_PROBE_GAP_GAIN = 3
 # Matches less three for each mismatch, for a copy cut by the contig's end after a typical or any spacer.
 _PARTIAL_SCORE_IN_PLACE = 6
 _PARTIAL_SCORE = 9
 
 
 def follow_copies(
-    contig: memoryview, repeat: bytes, anchor: Copy, spacer: Index, options: DetectionOptions, *, ends: bool
+    contig: memoryview,
+    repeat: bytes,
+    anchor: Copy,
+    spacer: Index,
+    options: DetectionOptions,
+    is_probe: bool = False,
 ) -> list[Copy]:
-    """The copies on both sides of `anchor`, given the typical `spacer` length; with `ends`, poor end copies too."""
+    """The copies on both sides of `anchor`, given the typical length of a `spacer`.
+
+    A probe is a seed's part of the repeat. It has no ends of its own, so it finds no poor end copies.
+    """
     size: Index = len(contig)
     start, end, errors = anchor
-    before = _walk(Matcher(contig, repeat, True), (size - end, size - start, errors), spacer, options, ends)
-    after = _walk(Matcher(contig, repeat), anchor, spacer, options, ends)
+    before = _Walk(Matcher(contig, repeat, True), spacer, options, is_probe).follow(
+        (size - end, size - start, errors)
+    )
+    after = _Walk(Matcher(contig, repeat), spacer, options, is_probe).follow(anchor)
     return [(size - end, size - start, errors) for start, end, errors in reversed(before[1:])] + after
 
 
-def _walk(matcher: Matcher, anchor: Copy, spacer: Index, options: DetectionOptions, ends: bool) -> list[Copy]:
-    length: Index = matcher.length
-    lenient: cython.bint = options.damaged_copies
-    shortest: Index = 1 if lenient else min(options.min_spacer_length, spacer)
-    # Room for a double spacer, or for two spacers around a copy that is past recognition.
-    longest: Index = 2 * spacer + length + SPACER_SLACK if lenient else max(options.max_spacer_length, spacer + SPACER_SLACK * (not ends))
-    max_edits: Index = int(SOUND_EDITS * length)
-    copies = [anchor]
-    while len(copies) <= MAX_COPIES:
-        end: Index = copies[len(copies) - 1][1]
-        copy = matcher.first_copy(end + shortest, end + longest + length, max_edits, _INDEL_COST)
-        if copy is None:
-            copy = _degenerate_copy(matcher, end, spacer) if lenient and ends else None
-            if copy is None:
+@cython.final
+@cython.cclass
+class _Walk:
+    """From copy to copy, in one direction."""
+
+    matcher: Any
+    length: Index
+    spacer: Index
+    shortest: Index
+    longest: Index
+    is_lenient: cython.bint
+    is_probe: cython.bint
+
+    def __init__(self, matcher: Matcher, spacer: Index, options: DetectionOptions, is_probe: bool) -> None:
+        self.matcher = matcher
+        self.length = matcher.length
+        self.spacer = spacer
+        self.is_lenient = options.damaged_copies
+        self.is_probe = is_probe
+        if self.is_lenient:
+            # Room for a double spacer, or for two spacers around a copy that is past recognition.
+            self.shortest, self.longest = 1, 2 * spacer + self.length + SPACER_SLACK
+        else:
+            self.shortest = options.min_spacer_length
+            self.longest = options.max_spacer_length + (options.max_repeat_length - self.length) * is_probe
+
+    def follow(self, anchor: Copy) -> list[Copy]:
+        copies = [anchor]
+        end: Index = anchor[1]
+        is_poor: cython.bint = False
+        while len(copies) <= MAX_COPIES:
+            copy = self._sound_copy(end)
+            if copy is not None:
+                if self.is_lenient and copy[0] - end > self.spacer + self.length:
+                    copies += self._damaged_copies(end, copy[0])
+                is_poor = False
+            elif self.is_lenient and not (self.is_probe or is_poor) and (copy := self._degenerate_copy(end)):
+                is_poor = True
+            else:
                 break
             copies.append(copy)
-            # Two poor copies in a row are taken only on the way to a sound one.
-            if matcher.first_copy(copy[1] + shortest, copy[1] + longest + length, max_edits, _INDEL_COST) is None:
-                break
-            continue
-        if lenient and copy[0] - end > spacer + length and (damaged := _damaged_copy(matcher, end, copy[0])):
-            copies.append(damaged)
-        copies.append(copy)
-    if lenient:
-        _drop_stray_end(copies, length, spacer)
-        if ends:
-            _settle_end(matcher, copies, spacer)
-    return copies
+            end = copy[1]
+        if self.is_lenient:
+            self._drop_stray_end(copies)
+            if not self.is_probe:
+                self._settle_end(copies)
+        return copies
 
+    def _sound_copy(self, end: Index) -> Copy | None:
+        stop: Index = end + self.longest + self.length
+        gap_gain = _PROBE_GAP_GAIN if self.is_probe else _GAP_GAIN
+        return self.matcher.first_copy(end + self.shortest, stop, int(SOUND_EDITS * self.length), gap_gain)
 
-def _degenerate_copy(matcher: Matcher, end: Index, spacer: Index) -> Copy | None:
-    first: Index = end + max(1, spacer - SPACER_SLACK)
-    copy = matcher.best_straight(first, end + spacer + SPACER_SLACK, end + spacer)
-    gapped = matcher.first_copy(first, end + spacer + SPACER_SLACK + matcher.length, matcher.length // 4, _DEGENERATE_INDEL_COST)
-    if copy is not None and copy[2] <= DEGENERATE_MISMATCHES * matcher.length and (gapped is None or copy[2] < gapped[2] + _DEGENERATE_INDEL_COST):
-        return copy
-    return gapped
+    def _degenerate_copy(self, end: Index) -> Copy | None:
+        expected: Index = end + self.spacer
+        copy = self.matcher.best_straight(
+            max(end + 1, expected - SPACER_SLACK), expected + SPACER_SLACK, expected
+        )
+        return copy if copy and copy[2] <= DEGENERATE_MISMATCHES * self.length else None
 
+    def _damaged_copies(self, gap_start: Index, gap_end: Index) -> list[Copy]:
+        """The copy in the middle of a gap that is a period too long, if one can be made out."""
+        middle: Index = (gap_start + gap_end - self.length) // 2
+        first: Index = max(gap_start + 1, middle - SPACER_SLACK)
+        last: Index = min(gap_end - self.length - 1, middle + SPACER_SLACK)
+        copy = self.matcher.first_copy(first, last + self.length, self.length // 3, _GAP_GAIN)
+        copy = copy or self.matcher.best_straight(first, last, middle)
+        if copy is None:
+            return []
+        unknown: Index = self.matcher.unknown(copy[0], copy[1])
+        allowed = _DAMAGED_MISMATCHES if abs(copy[0] - middle) <= _SPACER_JITTER else _DISPLACED_MISMATCHES
+        return [copy] if copy[2] - unknown <= allowed * (self.length - unknown) else []
 
-def _damaged_copy(matcher: Matcher, gap_start: Index, gap_end: Index) -> Copy | None:
-    """The copy in the middle of a gap that is a period too long."""
-    length: Index = matcher.length
-    middle: Index = (gap_start + gap_end - length) // 2
-    first: Index = max(gap_start + 1, middle - SPACER_SLACK)
-    last: Index = min(gap_end - length - 1, middle + SPACER_SLACK)
-    copy = matcher.first_copy(first, last + length, length // 3, _DEGENERATE_INDEL_COST)
-    copy = copy or matcher.best_straight(first, last, middle)
-    if copy is None:
-        return None
-    unknown: Index = matcher.unknown(copy[0], copy[1])
-    # Away from the middle there are more places to match by chance.
-    allowed = DAMAGED_MISMATCHES if abs(copy[0] - middle) <= 2 else DEGENERATE_MISMATCHES + 0.1
-    return copy if copy[2] - unknown <= allowed * (length - unknown) else None
+    def _drop_stray_end(self, copies: list[Copy]) -> None:
+        """A last copy after an odd gap has to be nearly exact, and the gap at most a double spacer."""
+        while len(copies) > 1:
+            start, _, errors = copies[-1]
+            gap: Index = start - copies[-2][1]
+            if abs(gap - self.spacer) <= max(SPACER_SLACK, self.spacer // 2) or (
+                errors <= SOUND_EDITS / 2 * self.length and gap <= 2 * self.spacer + SPACER_SLACK
+            ):
+                return
+            copies.pop()
 
+    def _settle_end(self, copies: list[Copy]) -> None:
+        """Lay the last copy at full length, and add or prefer one that the contig's end cuts."""
+        start, end, errors = copies.pop()
+        if errors and copies:
+            partial = self._partial_copy(copies[-1][1])
+            straight: Index = self.matcher.mismatches(start, self.length)
+            if partial and partial[2] < errors:
+                start, end, errors = partial
+            elif start + self.length <= self.matcher.size and straight <= _END_GAP_GAIN * errors:
+                if straight > DEGENERATE_MISMATCHES * self.length:
+                    return
+                end, errors = start + self.length, straight
+        copies.append((start, end, errors))
+        if partial := self._partial_copy(end):
+            copies.append(partial)
 
-def _drop_stray_end(copies: list[Copy], length: Index, spacer: Index) -> None:
-    """A last copy after an odd gap has to be nearly exact, and the gap at most a double spacer."""
-    while len(copies) > 1:
-        start, _, errors = copies[len(copies) - 1]
-        gap: Index = start - copies[len(copies) - 2][1]
-        is_exact = errors <= SOUND_EDITS / 2 * length
-        if abs(gap - spacer) <= max(SPACER_SLACK, spacer // 2) or (is_exact and gap <= 2 * spacer + SPACER_SLACK):
-            return
-        copies.pop()
-
-
-def _settle_end(matcher: Matcher, copies: list[Copy], spacer: Index) -> None:
-    """Lay the last copy at full length, and add or prefer one that the contig's end cuts."""
-    length: Index = matcher.length
-    start, end, errors = copies[len(copies) - 1]
-    if errors and len(copies) > 1:
-        previous: Index = copies[len(copies) - 2][1]
-        if end == matcher.size and (partial := _partial_copy(matcher, previous, spacer)) and partial[2] < errors:
-            copies[len(copies) - 1] = partial
-            return
-        straight: Index = matcher.mismatches(start, length)
-        # Array ends decay by substitution or are overwritten; either way the copy's far end is no guide.
-        if start + length <= matcher.size and straight < errors + _DEGENERATE_INDEL_COST:
-            copies[len(copies) - 1] = start, start + length, straight
-    if partial := _partial_copy(matcher, copies[len(copies) - 1][1], spacer):
-        copies.append(partial)
-
-
-def _partial_copy(matcher: Matcher, end: Index, spacer: Index) -> Copy | None:
-    best = None
-    best_margin: Index = -1
-    start: Index
-    for start in range(max(end + spacer // 2, matcher.size - matcher.length + 1), min(matcher.size, end + 2 * spacer + SPACER_SLACK)):
-        columns: Index = matcher.size - start
-        errors: Index = matcher.mismatches(start, columns)
-        needed: Index = _PARTIAL_SCORE_IN_PLACE if abs(start - end - spacer) <= 2 else _PARTIAL_SCORE
-        if columns - 4 * errors - needed > best_margin:
-            best, best_margin = (start, start + matcher.length, errors), columns - 4 * errors - needed
-    return best
+    def _partial_copy(self, end: Index) -> Copy | None:
+        best = None
+        best_margin: Index = -1
+        size: Index = self.matcher.size
+        start: Index
+        for start in range(
+            max(end + self.spacer // 2, size - self.length + 1),
+            min(size, end + 2 * self.spacer + SPACER_SLACK),
+        ):
+            errors: Index = self.matcher.mismatches(start, size - start)
+            is_in_place = abs(start - end - self.spacer) <= _SPACER_JITTER
+            margin: Index = (
+                size - start - 4 * errors - (_PARTIAL_SCORE_IN_PLACE if is_in_place else _PARTIAL_SCORE)
+            )
+            if margin > best_margin:
+                best, best_margin = (start, start + self.length, errors), margin
+        return best
 
 
 def place_copies(sequence: str, consensus: str, n_repeats: int | None) -> list[tuple[int, int]]:
@@ -141,7 +179,9 @@ def place_copies(sequence: str, consensus: str, n_repeats: int | None) -> list[t
         return []
     matcher = Matcher(sequence.encode(), consensus.encode())
     spans = [(0, length)]
-    while copy := matcher.first_copy(spans[len(spans) - 1][1] + 1, size - length - 1, int(SOUND_EDITS * length), _INDEL_COST):
+    while copy := matcher.first_copy(
+        spans[-1][1] + 1, size - length - 1, int(SOUND_EDITS * length), _GAP_GAIN
+    ):
         spans.append(copy[:2])
     spans.append((size - length, size))
     # The other detector counted copies that are too poor to be found unaided: they lie in the longest gaps.
@@ -150,7 +190,7 @@ def place_copies(sequence: str, consensus: str, n_repeats: int | None) -> list[t
         start = spans[index - 1][1]
         period = size // n_repeats
         copy = matcher.best_straight(start + 1, start + gap - length - 1, start + period - length)
-        if copy is None or copy[2] > DAMAGED_MISMATCHES * length:
+        if copy is None or copy[2] > _DAMAGED_MISMATCHES * length:
             return []
         spans.insert(index, copy[:2])
     return spans

@@ -28,8 +28,8 @@ class Matcher:
     _bases: Text
     _origin: Index
     _direction: Index
-    _columns: cython.ulonglong[5]  # type: ignore[valid-type]
-    _columns_reversed: cython.ulonglong[5]  # type: ignore[valid-type]
+    _columns: cython.ulonglong[5]
+    _columns_reversed: cython.ulonglong[5]
 
     def __init__(self, contig: Text, repeat: bytes, backwards: cython.bint = False) -> None:
         self._bases = contig
@@ -40,7 +40,9 @@ class Matcher:
         column: Index
         one: Word = 1
         for column in range(self.length):
-            code: cython.int = _CODES[cython.cast(cython.uchar, repeat[self.length - 1 - column if backwards else column])]
+            code: cython.int = _CODES[
+                cython.cast(cython.uchar, repeat[self.length - 1 - column if backwards else column])
+            ]
             if code != _UNKNOWN:
                 self._columns[code] |= one << column
                 self._columns_reversed[code] |= one << (self.length - 1 - column)
@@ -67,10 +69,10 @@ class Matcher:
             count += self._code(at) == _UNKNOWN
         return count
 
-    def first_copy(self, start: Index, stop: Index, max_edits: Index, indel_cost: Index) -> Copy | None:
+    def first_copy(self, start: Index, stop: Index, max_edits: Index, gap_gain: cython.double) -> Copy | None:
         """The nearest copy within `max_edits` that lies between `start` and `stop`.
 
-        It is laid without gaps, unless gaps save at least `indel_cost` differences.
+        It is laid without gaps, unless that gives over `gap_gain` times as many differences.
         """
         stop = min(stop, self.size)
         last, edits = self._search(self._columns, start, stop, 1, max_edits)
@@ -79,11 +81,15 @@ class Matcher:
         if edits == 0:
             return last + 1 - self.length, last + 1, 0
         straight = self.best_straight(
-            max(start, last + 1 - self.length - edits), min(stop - self.length, last + 1 - self.length + edits), last + 1 - self.length
+            max(start, last + 1 - self.length - edits),
+            min(stop - self.length, last + 1 - self.length + edits),
+            last + 1 - self.length,
         )
-        if straight is not None and straight[2] < edits + indel_cost:
+        if straight is not None and straight[2] <= gap_gain * edits:
             return straight
-        first, _ = self._search(self._columns_reversed, last, max(start, last - self.length - edits) - 1, -1, edits)
+        first, _ = self._search(
+            self._columns_reversed, last, max(start, last - self.length - edits) - 1, -1, edits
+        )
         return first, last + 1, edits
 
     def best_straight(self, first: Index, last: Index, expected: Index) -> Copy | None:

@@ -24,7 +24,9 @@ class DetectionOptions(Options):
     max_repeat_length: int = option(55, "longest repeat", minimum=14, maximum=LONGEST_REPEAT)
     min_spacer_length: int = option(18, "shortest typical spacer", minimum=5, maximum=500)
     max_spacer_length: int = option(79, "longest typical spacer", minimum=5, maximum=500)
-    seed_length: int = option(8, "bases that two neighbouring copies must share exactly", minimum=4, maximum=14)
+    seed_length: int = option(
+        8, "bases that two neighbouring copies must share exactly", minimum=4, maximum=14
+    )
     seed_step: int = option(8, "try a seed at every Nth base", minimum=1, maximum=16)
     extension: str = option(
         "likelihood",
@@ -33,14 +35,18 @@ class DetectionOptions(Options):
         choices=("likelihood", "threshold"),
     )
     left_agreement: float = option(
-        0.7, "share of copies that must agree at the repeat's 5' end on the forward strand", minimum=0.5, maximum=1
+        0.7,
+        "share of copies that must agree at the repeat's 5' end on the forward strand",
+        minimum=0.5,
+        maximum=1,
     )
     right_agreement: float = option(0.7, "the same at its 3' end", minimum=0.5, maximum=1)
     damaged_copies: bool = option(
         True, "include degenerate, damaged and partial copies, and bridge a spacer of odd size"
     )
     one_spacer: bool = option(
-        False, "also report one-spacer arrays whose repeat is known or is that of a longer array in the sample"
+        False,
+        "also report one-spacer arrays whose repeat is known or is that of a longer array in the sample",
     )
 
     def __post_init__(self) -> None:

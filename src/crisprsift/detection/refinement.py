@@ -15,6 +15,7 @@ from crisprsift.errors import DataError
 _ROUNDS = 4
 # The ends of a seed may be spacer that two copies share by chance.
 _PROBE_LENGTH = 24
+_SHORTEST_PAIR = 14
 # An end copy is degenerate with this many differences more than its array's typical copy.
 _DEGENERATE_EXCESS = 2
 
@@ -55,7 +56,7 @@ def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOp
             continue
         candidate = _grow(contig, seed, options)
         explored = max(explored, candidate.end)
-        if _has_array_shape(candidate, options):
+        if has_array_shape(candidate, options):
             candidates.append(candidate)
     return _without_overlaps(candidates, options)
 
@@ -64,26 +65,28 @@ def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidat
     length = min(seed.length, _PROBE_LENGTH)
     start = seed.start + (seed.length - length) // 2
     repeat = bytes(contig[start : start + length])
-    copies = follow_copies(contig, repeat, (start, start + length, 0), seed.period - length, options, ends=False)
+    copies = follow_copies(
+        contig, repeat, (start, start + length, 0), seed.period - length, options, is_probe=True
+    )
     candidate = Candidate(repeat, copies)
-    by_likelihood = options.extension == "likelihood"
     for round in range(_ROUNDS):
         if len(candidate.copies) < 2:
             break
-        length = len(candidate.repeat)
-        columns = Columns(contig, candidate.copies, length)
-        left = columns.extend_repeat(-1, options.left_agreement, by_likelihood)
-        right = columns.extend_repeat(1, options.right_agreement, by_likelihood)
+        # Not the repeat's own length, which may come from a copy with an indel.
+        length = _median([end - start for start, end, _ in candidate.copies])
+        columns = Columns(contig, candidate.copies, length, options.extension == "likelihood")
+        left = columns.extend_repeat(-1, options.left_agreement)
+        right = columns.extend_repeat(1, options.right_agreement)
         repeat = left[::-1] + right
         if round and repeat == candidate.repeat:
             break
         spacer = _median(candidate.gaps()) + length - len(repeat)
         if not (options.seed_length <= len(repeat) <= LONGEST_REPEAT and spacer > 0):
-            return Candidate(repeat, candidate.copies)
+            return Candidate(b"", candidate.copies)
         anchor = _anchor(Matcher(contig, repeat), candidate.copies, length // 2 - len(left))
         if anchor is None:
             return Candidate(b"", candidate.copies)
-        candidate = Candidate(repeat, follow_copies(contig, repeat, anchor, spacer, options, ends=True))
+        candidate = Candidate(repeat, follow_copies(contig, repeat, anchor, spacer, options))
     return candidate
 
 
@@ -91,16 +94,23 @@ def _anchor(matcher: Matcher, copies: list[Copy], shift: int) -> Copy | None:
     """The copy to walk from: of those near the middle, the one that matches the new repeat best."""
     middle = len(copies) // 2
     starts = [start + shift for start, _, _ in copies[max(0, middle - 2) : middle + 3]]
-    inside = [(matcher.mismatches(start, matcher.length), start) for start in starts if 0 <= start <= matcher.size - matcher.length]
+    inside = [
+        (matcher.mismatches(start, matcher.length), start)
+        for start in starts
+        if 0 <= start <= matcher.size - matcher.length
+    ]
     if not inside:
         return None
     errors, start = min(inside)
     return start, start + matcher.length, errors
 
 
-def _has_array_shape(candidate: Candidate, options: DetectionOptions) -> bool:
+def has_array_shape(candidate: Candidate, options: DetectionOptions) -> bool:
+    if options.one_spacer and len(candidate.copies) == 2:
+        # Its boundaries are settled later, by the repeat that it matches.
+        return len(candidate.repeat) >= _SHORTEST_PAIR and candidate.gaps()[0] >= options.min_spacer_length
     return (
-        len(candidate.copies) >= (2 if options.one_spacer else options.min_repeats)
+        len(candidate.copies) >= options.min_repeats
         and options.min_repeat_length <= len(candidate.repeat) <= options.max_repeat_length
         and options.min_spacer_length <= _median(candidate.gaps()) <= options.max_spacer_length
     )
@@ -111,7 +121,7 @@ def _without_overlaps(candidates: list[Candidate], options: DetectionOptions) ->
     for right in sorted(candidates, key=lambda candidate: candidate.start):
         parts = [right]
         while parts and kept and kept[-1].end > parts[0].start:
-            settled = [part for part in _settle(kept.pop(), parts[0]) if _has_array_shape(part, options)]
+            settled = [part for part in _settle(kept.pop(), parts[0]) if has_array_shape(part, options)]
             parts = settled + parts[1:]
         kept += parts
     return kept

@@ -14,7 +14,7 @@ from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.refinement import Seed, refine_seeds, to_array
 from crisprsift.detection.seeds import SeedScanner
 from crisprsift.errors import DataError
-from crisprsift.formats.fasta_parser import Block
+from crisprsift.formats.fasta_parser import Block, FastaParser
 from crisprsift.formats.samples import Sample, SampleSummary
 from crisprsift.formats.sequences import SequenceReader
 from crisprsift.formats.streams import source_name
@@ -31,11 +31,34 @@ class SampleScan(NamedTuple):
     arrays: list[Array]
 
 
-def scan_samples(samples: Iterable[Sample], options: DetectionOptions, threads: int = 1) -> Iterator[SampleScan]:
+def scan_samples(
+    samples: Iterable[Sample], options: DetectionOptions, threads: int = 1
+) -> Iterator[SampleScan]:
     workspace = _Workspace(options)
     jobs = (_SampleJob(sample, workspace) for sample in samples)
     for job in _run_in_threads(jobs, threads) if threads > 1 else map(_SampleJob.work, jobs):
         yield job.result()
+
+
+def find_in_contigs(
+    contigs: Iterable[tuple[str, str]], options: DetectionOptions | None = None, sample: str = "sample"
+) -> list[Array]:
+    """The candidates in some named sequences that are already in memory."""
+    workspace = _Workspace(options or DetectionOptions())
+    parser = FastaParser((f">{name}\n{sequence}\n".encode() for name, sequence in contigs), sample, 1)
+    arrays = []
+    while parser.fill(workspace.block):
+        arrays += [array for _, found in workspace.search_block(sample) for array in found]
+    return _settled(arrays, workspace.options)
+
+
+def _settled(arrays: list[Array], options: DetectionOptions) -> list[Array]:
+    """The second pass over a sample's candidates, if there is one."""
+    if not options.one_spacer:
+        return arrays
+    from crisprsift.one_spacer import settle_pairs
+
+    return settle_pairs(arrays, options)
 
 
 def _run_in_threads(jobs: Iterator["_SampleJob"], threads: int) -> Iterator["_SampleJob"]:
@@ -68,7 +91,9 @@ class _Workspace(threading.local):
 
     def __init__(self, options: DetectionOptions) -> None:
         self.options = options
-        turned = replace(options, left_agreement=options.right_agreement, right_agreement=options.left_agreement)
+        turned = replace(
+            options, left_agreement=options.right_agreement, right_agreement=options.left_agreement
+        )
         self._options_by_turn = options, turned
         self._scanner = SeedScanner(options)
         self.block = Block()
@@ -141,7 +166,8 @@ class _SampleJob:
         contigs = [contig for found in self._found for contig in found]
         error = self._error or self._ambiguous_name({name: arrays[0].contig for name, arrays in contigs})
         summary = SampleSummary(self._sample, len(self._name_hashes), self._length, error)
-        return SampleScan(summary, [] if error else [array for _, arrays in contigs for array in arrays])
+        found = [] if error else [array for _, arrays in contigs for array in arrays]
+        return SampleScan(summary, _settled(found, self._workspace.options))
 
     def _ambiguous_name(self, with_arrays: dict[int, str]) -> str:
         counts = Counter(filter(with_arrays.__contains__, self._name_hashes))

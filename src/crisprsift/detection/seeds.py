@@ -28,8 +28,8 @@ _MAX_SCORE_DROP = cython.declare(cython.int, 6)
 _CHANCE_OVERHANG = cython.declare(Index, 10)
 # Unrelated spacers are 25 to 45% alike. From here on the whole period is a tandem repeat's unit.
 _TANDEM_IDENTITY = cython.declare(cython.double, 0.7)
-# A third copy must match three quarters of the stretch.
-_THIRD_COPY_IDENTITY = cython.declare(cython.double, 0.75)
+# A third copy must match this many bases of the stretch more than it mismatches: 12 of 16, or 19 of 30.
+_THIRD_COPY_SURPLUS = cython.declare(Index, 8)
 
 
 @cython.final
@@ -166,8 +166,8 @@ class SeedScanner:
         if end - start > min(self._max_shared, period - _CHANCE_OVERHANG):
             return end
         gap_end: Index = min(start + period, self._stop - period)
-        is_tandem: cython.bint = (
-            _count_matches(self._bases, end, gap_end, period) > _TANDEM_IDENTITY * (start + period - end)
+        is_tandem: cython.bint = _count_matches(self._bases, end, gap_end, period) > _TANDEM_IDENTITY * (
+            start + period - end
         )
         if not is_tandem and (not self._needs_third_copy or self._has_third_copy(start, end, period)):
             slot: Index = 4 * self._n_found
@@ -186,7 +186,7 @@ class SeedScanner:
         max_period: Index = self._min_period + self._n_periods - 1
         if start - period < self._start or end + 2 * period > self._stop:
             return True
-        needed: cython.double = _THIRD_COPY_IDENTITY * (end - start)
+        needed: cython.double = (end - start + _THIRD_COPY_SURPLUS) / 2
         return (
             self._most_matches(start, end, start - max_period) >= needed
             or self._most_matches(start, end, start + period + self._min_period) >= needed

@@ -1,0 +1,70 @@
+"""Find, filter, validate and classify the CRISPR arrays of some assemblies, and write a result folder.
+
+An unreadable input is named on standard error and in samples.tsv. The others are finished, and the
+exit code is 1.
+"""
+
+import argparse
+from contextlib import ExitStack
+from typing import Any
+
+from crisprsift.cli import command
+from crisprsift.cli.main import report_error
+from crisprsift.detection import DetectionOptions
+from crisprsift.errors import UsageError
+from crisprsift.formats.outputs import refuse_overwrite
+from crisprsift.formats.samples import SampleSummary
+from crisprsift.pipeline import STEPS, Pipeline, Settings
+from crisprsift.results import RESULT_FILES
+
+EXAMPLE = "crisprsift run genomes/*.fna.gz -o results\ncrisprsift run genomes/ --cas --threads 16 -o results"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "fasta", nargs="*", metavar="FASTA", help="files or folders (default: standard input)"
+    )
+    command.add_output_folder(parser)
+    command.add_sample_names(parser)
+    parser.add_argument(
+        "--cas", action="store_true", help="also type each array from the cas genes around it"
+    )
+    parser.add_argument("--no-report", action="store_true", help="don't write report.html")
+    parser.add_argument(
+        "--progress", metavar="FILE", help="add each sample's name to this file once it is searched"
+    )
+    command.add_threads(parser)
+    command.add_preset(parser, DetectionOptions)
+    for step in STEPS:
+        command.add_options(parser, step.options, step.title)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options: dict[str, Any] = {step.setting: command.options_from(arguments, step.options) for step in STEPS}
+    if not arguments.cas:
+        for option in options["cas"].describe():
+            if getattr(arguments, option.name) is not None:
+                raise UsageError(f"{option.flag} needs --cas")
+        options["cas"] = None
+    if arguments.no_report:
+        options["report"] = None
+    samples = command.samples_from(arguments, arguments.fasta)
+    tables = [arguments.sample_sheet, arguments.files_from, arguments.reference]
+    refuse_overwrite([arguments.output / name for name in RESULT_FILES], tables)
+    pipeline = Pipeline(Settings(**options), arguments.threads)
+    with ExitStack() as stack:
+        log = None
+        if arguments.progress:
+            refuse_overwrite([arguments.progress], [*tables, *(sample.source for sample in samples)])
+            log = stack.enter_context(open(arguments.progress, "a", encoding="utf-8"))
+        bar = iter(command.progress(samples, "samples", len(samples)))
+
+        def on_sample(summary: SampleSummary) -> None:
+            next(bar)
+            if summary.error:
+                report_error("crisprsift run", summary.error)
+            if log:
+                print(summary.sample.name, file=log, flush=True)
+
+        summaries = pipeline.run(samples, arguments.output, on_sample)
+    return int(any(summary.error for summary in summaries))

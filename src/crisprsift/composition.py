@@ -1,0 +1,145 @@
+"""How simple, periodic or gene-like a sequence is. Each measure is the same on both strands."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import cython
+
+Text: Any = cython.typedef(cython.const[cython.uchar][::1])
+Bytes: Any = cython.typedef(cython.uchar[::1])
+Index: Any = cython.typedef(cython.Py_ssize_t)
+
+# Phobos's scoring of a tandem repeat: 1 for each base that repeats the one a unit before, less this for the others.
+_TANDEM_MISMATCH_COST = cython.declare(Index, 5)
+
+
+def tandem_cover(sequence: str, max_unit: Index, min_score: Index) -> tuple[float, int]:
+    """The share of a sequence that lies in tandem repeats of at least `min_score`, and the main unit's length."""
+    bases: Text = sequence.encode()
+    size: Index = bases.shape[0]
+    covered = bytearray(size)
+    marks: Bytes = covered
+    unit: Index
+    at: Index
+    inside: Index
+    main_unit: Index = 0
+    main_score: Index = 0
+    for unit in range(1, max_unit + 1):
+        score: Index = 0
+        best: Index = 0
+        total: Index = 0
+        start: Index = 0
+        end: Index = 0
+        for at in range(size - unit):
+            is_match: Index = (bases[at] == bases[at + unit]) & (bases[at] != ord("N"))
+            score = max(0, score + is_match * (1 + _TANDEM_MISMATCH_COST) - _TANDEM_MISMATCH_COST)
+            if score >= min_score or best:
+                if score > best:
+                    best, end = score, at + unit + 1
+                if score == 0 or at == size - unit - 1:
+                    for inside in range(start, end):
+                        marks[inside] = 1
+                    total += best
+                    best = 0
+            start = start if score else at + 1
+        if total > main_score:
+            main_unit, main_score = unit, total
+    return covered.count(1) / max(size, 1), main_unit
+
+
+def commonest_triplet_share(pieces: Sequence[str]) -> float:
+    """The share of the commonest 3-mer among those of all pieces."""
+    counts = cython.declare(cython.int[64])
+    at: Index
+    total: Index = 0
+    most: cython.int = 0
+    for at in range(64):
+        counts[at] = 0
+    for piece in pieces:
+        bases: Text = piece.encode()
+        code: cython.int = 0
+        known: Index = 0
+        for at in range(bases.shape[0]):
+            code = (code << 2 | (bases[at] >> 1) & 3) & 63
+            known = known + 1 if _is_base(bases[at]) else 0
+            counts[code] += known >= 3
+    for at in range(64):
+        total += counts[at]
+        most = max(most, counts[at])
+    return most / max(total, 1)
+
+
+def self_identity(sequence: str, max_shift: Index) -> float:
+    """The most that a sequence matches itself, shifted by up to `max_shift`."""
+    bases: Text = sequence.encode()
+    shift: Index
+    at: Index
+    best: cython.double = 0
+    for shift in range(1, min(max_shift, bases.shape[0] // 2) + 1):
+        matches: cython.int = 0
+        for at in range(bases.shape[0] - shift):
+            matches += bases[at] == bases[at + shift]
+        best = max(best, matches / (bases.shape[0] - shift))
+    return best
+
+
+def shared_words(pieces: Sequence[str], others: Sequence[str], k: Index) -> float:
+    """The share of the pieces' bases that lie in a k-mer which another piece or one of `others` has too."""
+    owners: Bytes = bytearray(1 << 2 * k)
+    mask: Index = (1 << 2 * k) - 1
+    shared: cython.uchar = 255
+    n_covered: Index = 0
+    n_bases: Index = 0
+    number: Index
+    at: Index
+    is_counting: cython.bint
+    texts = [piece.encode() for piece in (*pieces[:200], *others[:50])]
+    for is_counting in (False, True):
+        for number in range(min(len(pieces), 200) if is_counting else len(texts)):
+            bases: Text = texts[number]
+            forward: Index = 0
+            reverse: Index = 0
+            known: Index = 0
+            covered_to: Index = 0
+            n_bases += is_counting * bases.shape[0]
+            for at in range(bases.shape[0]):
+                forward = (forward << 2 | (bases[at] >> 1) & 3) & mask
+                reverse = reverse >> 2 | ((bases[at] >> 1) & 3 ^ 2) << 2 * k - 2
+                code: Index = min(forward, reverse)
+                known = known + 1 if _is_base(bases[at]) else 0
+                if known < k:
+                    continue
+                if not is_counting:
+                    owners[code] = number + 1 if owners[code] in (0, number + 1) else shared
+                elif owners[code] == shared:
+                    n_covered += min(k, at + 1 - covered_to)
+                    covered_to = at + 1
+    return n_covered / max(n_bases, 1)
+
+
+def longest_open_frame(sequence: str) -> int:
+    """The longest stretch without a stop codon, in any of the six frames."""
+    bases: Text = sequence.encode()
+    last_stop = cython.declare(cython.Py_ssize_t[6])
+    at: Index
+    longest: Index = 0
+    for at in range(6):
+        last_stop[at] = 0
+    for at in range(bases.shape[0] - 2):
+        codon: cython.int = bases[at] << 16 | bases[at + 1] << 8 | bases[at + 2]
+        # TAA, TAG and TGA, then their reverse complements.
+        is_forward: cython.bint = codon in (0x544141, 0x544147, 0x544741)
+        if is_forward or codon in (0x545441, 0x435441, 0x544341):
+            frame: Index = at % 3 + 3 * is_forward
+            longest = max(longest, at - last_stop[frame])
+            last_stop[frame] = at + 3
+    for at in range(6):
+        longest = max(longest, bases.shape[0] - last_stop[at])
+    return longest
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_base(letter: cython.uchar) -> cython.bint:
+    return letter in b"ACGT"

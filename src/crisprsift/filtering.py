@@ -1,0 +1,162 @@
+"""Look-alikes rejected by rule. The presets apply each paper's rules as written."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from statistics import fmean
+from typing import Any, ClassVar
+
+from rapidfuzz.distance import Hamming
+
+from crisprsift.arrays import Array, OnReject
+from crisprsift.composition import commonest_triplet_share, tandem_cover
+from crisprsift.dna import reverse_complement
+from crisprsift.identity import MAX_COMPARED, mean_identity
+from crisprsift.options import Options, option
+
+STEP = "filter_arrays"
+
+_NO_RULES = {
+    "min_repeat_identity": 0.0, "max_spacer_identity": 1.0, "count_duplicates": True, "max_tandem_share": 1.0,
+    "max_triplet_share": 1.0, "max_array_triplet_share": 1.0, "known_elements": False,
+}  # fmt: skip
+
+# Repeated elements that detectors often take for arrays: a name, and a motif that no typed repeat has.
+_ELEMENTS = {
+    "star_element": ("the signature of Staphylococcus STAR elements", re.compile("TGTTG[GT]GGCCC")),
+    "drs3_element": ("Neisseria's dRS3 repeat", re.compile("ATTCCC[ACGT]{8}GGGAAT")),
+}
+_LONGEST_ELEMENT = 40
+
+
+def _share(default: float, help: str) -> Any:
+    return option(default, help, minimum=0, maximum=1)
+
+
+@dataclass(frozen=True)
+class FilterOptions(Options):
+    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {
+        "crisprclassify": _NO_RULES
+        | {"min_repeat_identity": 0.7, "max_spacer_identity": 0.6, "min_spacer_share": 0.7},
+        "crf": _NO_RULES
+        | {
+            "max_tandem_share": 0.0,
+            "max_triplet_share": 0.2,
+            "max_array_triplet_share": 0.25,
+            "max_spacer_hamming": 0.5,
+        },
+    }
+
+    min_repeat_identity: float = _share(0.7, "lowest mean identity between repeat copies")
+    # Unrelated spacers are about 0.45 alike, and up to 0.6 where they are nearly all A and T.
+    max_spacer_identity: float = _share(0.65, "highest mean identity between spacers")
+    count_duplicates: bool = option(False, "count a duplicated spacer each time in the spacers' identity")
+    min_spacer_share: float = _share(0.0, "shortest spacer, as a share of the mean spacer length")
+    max_spacer_hamming: float = _share(
+        1.0, "highest share of positions at which two spacers of one length agree"
+    )
+    max_tandem_share: float = _share(0.5, "largest share of an array that may lie in short tandem repeats")
+    tandem_score: int = option(
+        10, "score that makes a tandem repeat: 1 a match, -5 a mismatch", minimum=2, maximum=1000
+    )
+    tandem_unit: int = option(10, "longest unit of a short tandem repeat", minimum=1, maximum=100)
+    max_triplet_share: float = _share(0.4, "highest share of one 3-mer in the repeats, and in the spacers")
+    max_array_triplet_share: float = _share(0.3, "highest share of one 3-mer in the whole array")
+    known_elements: bool = option(True, "reject STAR elements and dRS3 repeats by their motifs")
+
+
+def filter_arrays(
+    arrays: Iterable[Array], options: FilterOptions | None = None, on_reject: OnReject | None = None
+) -> Iterator[Array]:
+    """The arrays that break no rule. The others go to `on_reject`, with the first rule that they break."""
+    options = options or FilterOptions()
+    for array in arrays:
+        array.require_spacers(STEP)
+        canonical = array.canonical()
+        for reason, rule in RULES.items():
+            if explanation := rule(canonical, options):
+                if on_reject:
+                    on_reject(array.annotated(step=STEP, reason=reason, explanation=explanation))
+                break
+        else:
+            yield array
+
+
+def _known_element(name: str, motif: re.Pattern[str], array: Array, options: FilterOptions) -> str | None:
+    if not options.known_elements or array.n_repeats > _LONGEST_ELEMENT:
+        return None
+    units = array.sequence
+    count = max(len(motif.findall(strand)) for strand in (units, reverse_complement(units)))
+    return f"most of its units hold {name}" if count > max(1, array.n_repeats / 2) else None
+
+
+def _tandem_repeat(array: Array, options: FilterOptions) -> str | None:
+    # The whole array holds its repeats and its spacers, so one search covers all three.
+    share, unit = tandem_cover(array.sequence, options.tandem_unit, options.tandem_score)
+    if share > options.max_tandem_share:
+        return f"{share:.0%} of the array is short tandem repeats, mostly of a {unit} nt unit"
+    return None
+
+
+def _low_complexity(array: Array, options: FilterOptions) -> str | None:
+    for name, pieces, limit in (
+        ("repeats", array.repeats, options.max_triplet_share),
+        ("spacers", array.spacers, options.max_triplet_share),
+        ("array", [array.sequence], options.max_array_triplet_share),
+    ):
+        if (share := commonest_triplet_share(pieces)) > limit:
+            return f"one 3-mer makes up {share:.0%} of the {name}"
+    return None
+
+
+def _similar_spacers(array: Array, options: FilterOptions) -> str | None:
+    if len(array.spacers) < 2 or options.max_spacer_identity == 1:
+        return None
+    identity = mean_identity(array.spacers if options.count_duplicates else list(set(array.spacers)))
+    if identity > options.max_spacer_identity:
+        return (
+            f"the spacers are {identity:.0%} identical, as in a tandem repeat; CRISPR spacers are unrelated"
+        )
+    return None
+
+
+def _dissimilar_repeats(array: Array, options: FilterOptions) -> str | None:
+    identity = mean_identity(array.whole_repeats)
+    if identity < options.min_repeat_identity:
+        return f"the repeat copies are only {identity:.0%} identical"
+    return None
+
+
+def _short_spacer(array: Array, options: FilterOptions) -> str | None:
+    lengths = list(map(len, array.spacers))
+    if min(lengths) < options.min_spacer_share * fmean(lengths):
+        return f"a spacer has {min(lengths)} nt, where the mean is {fmean(lengths):.0f}"
+    return None
+
+
+def _similar_spacer_pair(array: Array, options: FilterOptions) -> str | None:
+    if options.max_spacer_hamming == 1:
+        return None
+    by_length = defaultdict(list)
+    for spacer in array.spacers[:MAX_COMPARED]:
+        by_length[len(spacer)].append(spacer)
+    pairs = (pair for spacers in by_length.values() for pair in combinations(spacers, 2))
+    identity = max((Hamming.normalized_similarity(*pair) for pair in pairs), default=0)
+    if identity > options.max_spacer_hamming:
+        return f"two spacers of one length agree at {identity:.0%} of their positions"
+    return None
+
+
+# Each gives an explanation if the array breaks it. The more telling reasons come first.
+RULES: dict[str, Callable[[Array, FilterOptions], str | None]] = {
+    **{reason: partial(_known_element, *element) for reason, element in _ELEMENTS.items()},
+    "tandem_repeat": _tandem_repeat,
+    "low_complexity": _low_complexity,
+    "similar_spacers": _similar_spacers,
+    "dissimilar_repeats": _dissimilar_repeats,
+    "short_spacer": _short_spacer,
+    "similar_spacer_pair": _similar_spacer_pair,
+}

@@ -1,0 +1,86 @@
+"""Arrays with never-seen repeats, planted in real sequence, and real sequence cut into contigs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Design:
+    """Ranges to draw an array from. The rates are per base of each copy."""
+
+    copies: tuple[int, int] = (5, 20)
+    repeat_length: tuple[int, int] = (23, 50)
+    spacer_length: tuple[int, int] = (24, 48)
+    spacer_jitter: int = 2
+    substitutions: float = 0.0
+    indels: float = 0.0
+    degenerate_end: float = 0.0
+
+
+class Planted(NamedTuple):
+    """A contig, and the 0-based, half-open spans of the copies in it. A cut copy reaches past its end."""
+
+    sequence: str
+    copies: list[tuple[int, int]]
+
+    @property
+    def spacers(self) -> list[tuple[int, int]]:
+        """Those that have at least some of both their copies."""
+        gaps = ((left[1], right[0]) for left, right in pairwise(self.copies))
+        return [(start, end) for start, end in gaps if start > 0 and end < len(self.sequence)]
+
+    def cut(self, start: int, end: int) -> "Planted":
+        inside = [
+            (left - start, right - start) for left, right in self.copies if right > start and left < end
+        ]
+        return Planted(self.sequence[start:end], inside)
+
+
+def plant_array(host: str, design: Design, random: Random, flank: int = 400) -> Planted:
+    """An array of a random repeat, whose spacers and flanks are pieces of `host`."""
+
+    def piece(length: int) -> str:
+        start = random.randrange(len(host) - length)
+        return host[start : start + length]
+
+    gc = random.uniform(0.3, 0.7)
+    repeat = "".join(
+        random.choices("ACGT", (1 - gc, gc, gc, 1 - gc), k=random.randint(*design.repeat_length))
+    )
+    spacer_length = random.randint(*design.spacer_length)
+    n_copies = random.randint(*design.copies)
+    degenerate = random.choice((0, n_copies - 1))
+    sequence = piece(flank)
+    copies = []
+    for number in range(n_copies):
+        if number:
+            sequence += piece(spacer_length + random.randint(-design.spacer_jitter, design.spacer_jitter))
+        copy = _mutate(repeat, design, random)
+        if number == degenerate and design.degenerate_end:
+            copy = substitute(repeat, random.randint(1, int(design.degenerate_end * len(repeat))), random)
+        copies.append((len(sequence), len(sequence) + len(copy)))
+        sequence += copy
+    return Planted(sequence + piece(flank), copies)
+
+
+def substitute(sequence: str, count: int, random: Random) -> str:
+    bases = list(sequence)
+    for at in random.sample(range(len(bases)), count):
+        bases[at] = random.choice("ACGT".replace(bases[at], ""))
+    return "".join(bases)
+
+
+def _mutate(repeat: str, design: Design, random: Random) -> str:
+    changed = substitute(repeat, sum(random.random() < design.substitutions for _ in repeat), random)
+    return "".join(
+        random.choice(("", base + random.choice("ACGT"))) if random.random() < design.indels else base
+        for base in changed
+    )
+
+
+def fragments(sequence: str, length: int) -> Iterator[tuple[int, str]]:
+    """Each piece of a sequence cut every `length` bases, with its offset."""
+    return ((start, sequence[start : start + length]) for start in range(0, len(sequence), length))

@@ -1,0 +1,125 @@
+"""What the forest is told about a candidate."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
+
+from crisprsift.arrays import Array
+from crisprsift.composition import commonest_triplet_share, longest_open_frame, self_identity, shared_words
+from crisprsift.dna import canonical, gc_content, reverse_complement
+from crisprsift.structure import TRIPLET_NAMES, fold, triplet_elements
+
+# Sequence is compared within this many central copies, so that the measures mean the same at any length.
+_WINDOW_COPIES = 9
+# Random 30-mers lie about 10 edits from the nearest known repeat; past this, nearness says nothing.
+FAR_FROM_KNOWN = 7
+# Unrelated spacers share few words this long.
+_WORD = 8
+# Of unrelated spacers, about one pair in a thousand is this alike.
+_RELATED = 0.62
+_REGULAR_WITHIN = 4
+
+
+class Evidence(NamedTuple):
+    n_repeats: int
+    repeat_length: int
+    spacer_length: int
+    regular_spacers: float
+    spacer_length_spread: float
+    typical_copy_change: float
+    inner_copy_change: float
+    worst_copy_change: float
+    n_exact_copies: int
+    duplicated_spacers: float
+    spacer_identity: float
+    related_spacers: float
+    spacer_end_identity: float
+    spacer_shared_words: float
+    flank_shared_words: float
+    self_identity: float
+    in_frame_periods: float
+    open_frame: float
+    repeat_gc: float
+    spacer_gc: float
+    repeat_triplet_share: float
+    repeat_self_identity: float
+    fold_energy: float
+    end_motifs: float
+    known_edits: int
+
+
+FEATURE_NAMES = (*Evidence._fields, *TRIPLET_NAMES)
+
+
+def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float]) -> Evidence:
+    array = array.canonical()
+    repeat = canonical(array.consensus)
+    lengths = sorted(map(len, array.spacers))
+    spacer_length = lengths[len(lengths) // 2]
+    deviations = [abs(length - spacer_length) for length in lengths]
+
+    copies = array.whole_repeats
+    change = {copy: Levenshtein.distance(copy, array.consensus) / len(repeat) for copy in set(copies)}
+    changes = [change[copy] for copy in copies]
+    # Real arrays decay at one end.
+    inner = changes[1:] if changes[0] >= changes[-1] else changes[:-1]
+
+    first = max(0, (array.n_repeats - _WINDOW_COPIES) // 2)
+    repeats = array.repeats[first : first + _WINDOW_COPIES]
+    spacers = array.spacers[first : first + _WINDOW_COPIES - 1]
+    distinct = list(dict.fromkeys(spacers))
+    window = "".join(map(str.__add__, repeats, (*spacers, "")))
+    flanks = array.left_flank[-spacer_length:], array.right_flank[:spacer_length]
+    identities = {pair: Levenshtein.normalized_similarity(*pair) for pair in combinations(distinct, 2)}
+    return Evidence(
+        n_repeats=array.n_repeats,
+        repeat_length=len(repeat),
+        spacer_length=spacer_length,
+        regular_spacers=_mean([deviation <= _REGULAR_WITHIN for deviation in deviations]),
+        spacer_length_spread=_mean(deviations) / spacer_length,
+        typical_copy_change=sorted(changes)[len(changes) // 2],
+        inner_copy_change=_mean(inner),
+        worst_copy_change=max(changes),
+        n_exact_copies=changes.count(0),
+        duplicated_spacers=1 - len(set(array.spacers)) / len(array.spacers),
+        spacer_identity=_mean(list(identities.values())),
+        related_spacers=len({one for pair in identities if identities[pair] > _RELATED for one in pair})
+        / len(distinct),
+        spacer_end_identity=_mean([_end_identity(*pair) for pair in pairwise(distinct)]),
+        spacer_shared_words=shared_words(distinct, [array.consensus], _WORD),
+        flank_shared_words=shared_words(flanks, [*distinct[:2], *distinct[2:][-2:], array.consensus], _WORD),
+        self_identity=self_identity(window, len(repeat) + spacer_length - 2 * _REGULAR_WITHIN),
+        in_frame_periods=_mean(
+            [(len(copy) + len(spacer)) % 3 == 0 for copy, spacer in zip(repeats, spacers, strict=False)]
+        ),
+        open_frame=longest_open_frame(window) / len(window),
+        repeat_gc=gc_content(repeat),
+        spacer_gc=gc_content("".join(distinct)),
+        repeat_triplet_share=commonest_triplet_share([repeat]),
+        repeat_self_identity=self_identity(repeat, len(repeat) // 2),
+        fold_energy=fold(repeat).energy,
+        end_motifs=motifs[repeat[:4]] + motifs[reverse_complement(repeat)[:4]],
+        known_edits=min(known_edits, FAR_FROM_KNOWN),
+    )
+
+
+def feature_matrix(arrays: Sequence[Array], evidence: Sequence[Evidence]) -> NDArray[np.float32]:
+    """A row of `FEATURE_NAMES` for each array."""
+    rows = [
+        (*measures, *triplet_elements(canonical(array.consensus)))
+        for array, measures in zip(arrays, evidence, strict=True)
+    ]
+    return np.array(rows, np.float32)
+
+
+def _end_identity(one: str, other: str) -> float:
+    """How alike two spacers are next to the repeat, where a decaying repeat or a gene goes on."""
+    return sum(map(str.__eq__, one[:10] + one[-10:], other[:10] + other[-10:])) / 20
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values) if values else 0.0

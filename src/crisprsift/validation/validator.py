@@ -1,0 +1,101 @@
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crisprsift.arrays import Array, Flag, OnReject
+from crisprsift.batching import batched
+from crisprsift.dna import reverse_complement
+from crisprsift.known_repeats import RepeatIndex, bundled_index
+from crisprsift.models import BUNDLED_DATA, StoredModel, reading_model
+from crisprsift.structure import TRIPLET_NAMES, triplet_elements
+from crisprsift.trees import Trees
+from crisprsift.validation.evidence import FEATURE_NAMES, Evidence, feature_matrix, gather_evidence
+from crisprsift.validation.explanation import describe, diagnose
+from crisprsift.validation.options import ValidationOptions
+
+STEP = "rf_validate"
+MODEL_KIND = "validator"
+VALIDATION_COLUMNS = ("validity", "evidence")
+
+_BUNDLED = {"array": BUNDLED_DATA / "validator", "triplets": BUNDLED_DATA / "validator_crf"}
+_BATCH = 512
+
+
+class Validator:
+    """Loads its forest once. `model` and `known` stand in for the bundled ones, for cross-validation."""
+
+    def __init__(
+        self,
+        options: ValidationOptions | None = None,
+        model: StoredModel | None = None,
+        known: RepeatIndex | None = None,
+    ) -> None:
+        options = options or ValidationOptions()
+        self._min_validity = options.min_validity
+        self._known = known
+        model = model or StoredModel.load(MODEL_KIND, options.validator or _BUNDLED[options.forest])
+        self.checksums = {MODEL_KIND: model.checksum}
+        with reading_model(options.validator):
+            self._trees = Trees(model.weights)
+            names = model.settings["features"]
+            self._columns = [FEATURE_NAMES.index(name) for name in names]
+            if self._trees.n_features > len(names):
+                raise ValueError("its trees use features that it doesn't name")
+        self._reads_repeat_only = tuple(names) == TRIPLET_NAMES
+
+    def validate(self, arrays: Iterable[Array], on_reject: OnReject | None = None) -> Iterator[Array]:
+        """The arrays that pass, with `VALIDATION_COLUMNS`. The others go to `on_reject`."""
+        for batch in batched(arrays, _BATCH):
+            evidence = evidence_of(batch, self._known or bundled_index())
+            for array, measures, score in zip(batch, evidence, self._score(batch, evidence), strict=True):
+                validity = f"{score:.3f}"
+                # One spacer shows too little to judge: such an array was reported for its repeat.
+                if float(validity) >= self._min_validity or Flag.ONE_SPACER in array.flags:
+                    yield array.annotated(validity=validity, evidence=describe(measures))
+                elif on_reject:
+                    reason, explanation = self._diagnose(array, measures)
+                    on_reject(
+                        array.annotated(validity=validity, step=STEP, reason=reason, explanation=explanation)
+                    )
+
+    def _score(self, arrays: Sequence[Array], evidence: Sequence[Evidence]) -> NDArray[np.float64]:
+        if self._reads_repeat_only:
+            # CRF folds the repeat as the forward strand reads it.
+            features = np.array([triplet_elements(array.consensus) for array in arrays], np.float32)
+        else:
+            features = feature_matrix(arrays, evidence)[:, self._columns]
+        return self._trees.predict(features)[:, 0]
+
+    def _diagnose(self, array: Array, evidence: Evidence) -> tuple[str, str]:
+        if self._reads_repeat_only:
+            return (
+                "repeat_structure",
+                "the repeat's fold is more like random sequence's than a CRISPR repeat's",
+            )
+        return diagnose(array, evidence)
+
+
+@lru_cache(maxsize=8)
+def end_motifs(known: RepeatIndex) -> dict[str, float]:
+    """The log odds that a known repeat starts with each 4-mer, on either strand."""
+    counts = Counter(repeat[:4] for repeat in known.repeats)
+    for end, count in Counter(repeat[-4:] for repeat in known.repeats).items():
+        counts[reverse_complement(end)] += count
+    expected = counts.total() / 4**4
+    return defaultdict(
+        float,
+        {start: log((counts[start] + 10) / expected) for start in map("".join, product("ACGT", repeat=4))},
+    )
+
+
+def evidence_of(arrays: Sequence[Array], known: RepeatIndex) -> list[Evidence]:
+    for array in arrays:
+        array.require_spacers(STEP)
+    repeats = list({array.consensus for array in arrays})
+    edits = {repeat: distance for repeat, (_, distance) in zip(repeats, known.nearest(repeats), strict=True)}
+    return [gather_evidence(array, edits[array.consensus], end_motifs(known)) for array in arrays]
