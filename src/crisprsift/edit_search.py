@@ -1,61 +1,98 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
 """Exact Levenshtein search of one sequence against thousands (compiled).
 
-Known sequences of one length are stored in blocks of 256, one bit each, so that a cell of the
-edit matrix is computed for a whole block by a few bitwise operations (Myers' recurrence, sliced
-across sequences). Only Ukkonen's band is filled, and a block is dropped as soon as all of its
-sequences are too far away.
+Known sequences of one length are stored in blocks of 256, one bit each, so that a cell of the edit
+matrix is computed for a whole block by a few bitwise operations (Myers' recurrence, sliced across
+sequences). Only Ukkonen's band is filled, a block is dropped once all of its sequences are too far
+away, and most blocks are never opened, because they lack too many of the query's 6-mers.
 
-Bases are coded 0 to 3; 4 is any other letter and matches nothing.
+Bases are coded 0 to 3; 4 is any other letter and matches nothing. Sizes are written out in the
+loops, where the compiler needs constants.
 """
 
-import cython
+from typing import Any
 
-WORDS = 4  # 64-bit words in a block; written out in the loops so that the compiler unrolls them
+import cython
+import numpy as np
+
+WORDS = 4
 BLOCK = 64 * WORDS
 CODES = 5
-MAX_LENGTH = 1000  # of any sequence; it sizes the buffers below
+SEEDS = 4**6
+MAX_LENGTH = 1000
 
-Word = cython.typedef(cython.ulonglong)
+Word: Any = cython.typedef(cython.ulonglong)
+Size: Any = cython.typedef(cython.Py_ssize_t)
+Codes: Any = cython.typedef(cython.const[cython.uchar][::1])
+Starts: Any = cython.typedef(cython.const[cython.longlong][::1])
+Integers: Any = cython.typedef(cython.const[cython.int][::1])
+Members: Any = cython.typedef(cython.const[cython.int][:, ::1])
+Planes: Any = cython.typedef(cython.ulonglong[:, ::1])
+Bytes: Any = cython.typedef(cython.uchar[:, ::1])
+Results: Any = cython.typedef(cython.int[:, ::1])
+Shorts: Any = cython.typedef(cython.short[:, ::1])
 
 
 def pack_blocks(
-    codes: cython.const[cython.uchar][::1],
-    starts: cython.const[cython.longlong][::1],
-    members: cython.const[cython.int][:, ::1],
-    block_starts: cython.const[cython.longlong][::1],
-    planes: cython.ulonglong[:, ::1],
+    codes: Codes, starts: Starts, members: Members, block_starts: Starts, planes: Planes, has_seed: Bytes
 ) -> None:
-    """Set a member's bit in its block's plane for each (base, position) that it has."""
-    block: cython.Py_ssize_t
-    lane: cython.Py_ssize_t
-    position: cython.Py_ssize_t
+    """Set a member's bit in its block's plane for each (base, position) that it has, and note its 6-mers."""
+    block: Size
+    lane: Size
+    position: Size
     one: Word = 1
     for block in range(members.shape[0]):
+        length: Size = block_starts[block + 1] - block_starts[block]
         for lane in range(256):
-            member: cython.int = members[block, lane]
-            if member < 0:
+            if members[block, lane] < 0:
                 break
-            length: cython.Py_ssize_t = starts[member + 1] - starts[member]
+            seed: Size = 0
             for position in range(length):
-                base: cython.uchar = codes[starts[member] + position]
+                base: cython.uchar = codes[starts[members[block, lane]] + position]
+                seed = (seed << 2 | base & 3) & 4095
+                if position >= 5:
+                    has_seed[seed, block] = 1
                 if base < 4:
-                    plane: cython.Py_ssize_t = 5 * block_starts[block] + base * length + position
+                    plane: Size = 5 * block_starts[block] + base * length + position
                     planes[plane, lane >> 6] |= one << (lane & 63)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _block_distances(
-    query: cython.pointer[cython.const[cython.uchar]],
-    query_length: cython.int,
-    planes: cython.pointer[cython.const[Word]],
+def _lower_bounds(
+    query: cython.p_uchar, size: Size, has_seed: Bytes, edits: cython.p_short, free_from: cython.p_short
+) -> cython.void:
+    """For each block, the most 6-mers of the query that it lacks and that don't overlap: an edit each."""
+    block: Size
+    position: cython.short
+    blocks: Size = has_seed.shape[1]
+    seed: Size = 0
+    for block in range(blocks):
+        edits[block] = 0
+        free_from[block] = 5
+    for position in range(size):
+        seed = (seed << 2 | query[position] & 3) & 4095
+        has: cython.p_uchar = cython.address(has_seed[seed, 0])
+        following: cython.short = position + 6
+        for block in range(blocks):
+            lacks: cython.short = (has[block] == 0) & (free_from[block] <= position)
+            edits[block] += lacks
+            free_from[block] = following if lacks else free_from[block]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _block_matches(
+    query: cython.p_uchar,
+    size: cython.int,
+    planes: cython.p_ulonglong,
     length: cython.int,
     bound: cython.int,
+    lanes: cython.p_int,
     distances: cython.p_int,
-) -> cython.bint:
-    """Write each lane's distance (or `bound + 1` if over it); return False if all are over."""
+) -> cython.int:
+    """List a block's lanes that are at most `bound` edits away, and return how many there are."""
     # Whether the edit matrix rises or falls by one from the cell to the left (across) and from the
     # cell above (down). The `down` arrays are one column ahead.
     rises_across = cython.declare(Word[4000])
@@ -64,35 +101,32 @@ def _block_distances(
     falls_down = cython.declare(Word[4004])
     carry = cython.declare(Word[4])
     too_far = cython.declare(Word[4])
-    counter = cython.declare(Word[44])
-    row: cython.Py_ssize_t
-    i: cython.Py_ssize_t
-    w: cython.Py_ssize_t
-    bit: cython.Py_ssize_t
+    counter = cython.declare(Word[40])
+    row: Size
+    i: Size
+    w: Size
+    bit: Size
     ones: Word = ~cython.cast(Word, 0)
 
-    shift: cython.int = length - query_length
+    shift: cython.int = length - size
     gap: cython.int = max(shift, -shift)
     slack: cython.int = (bound - gap) >> 1
-    low: cython.int = min(shift, 0) - slack
-    high: cython.int = max(shift, 0) + slack
 
     # The distance only grows along the diagonal that ends in the last cell. Count it in binary,
     # from a start that makes the counter overflow when it passes the bound.
-    bits: cython.int = 1
+    bits: cython.int = 0
     while (1 << bits) <= bound - gap:
         bits += 1
     origin: cython.int = (1 << bits) - 1 - (bound - gap)
-    for bit in range(bits):
-        for w in range(4):
-            counter[4 * bit + w] = ones if (origin >> bit) & 1 else 0
     for w in range(4):
         too_far[w] = 0
+        for bit in range(bits):
+            counter[4 * bit + w] = ones if (origin >> bit) & 1 else 0
 
-    ready: cython.Py_ssize_t = 0
-    for row in range(query_length):
-        first: cython.Py_ssize_t = 4 * max(row + low, 0)
-        end: cython.Py_ssize_t = 4 * min(row + high + 1, length)
+    ready: Size = 0
+    for row in range(size):
+        first: Size = 4 * max(row + min(shift, 0) - slack, 0)
+        end: Size = 4 * min(row + max(shift, 0) + slack + 1, length)
         while ready < end:
             for w in range(4):
                 rises_across[ready + w] = ones
@@ -101,7 +135,7 @@ def _block_distances(
         for w in range(4):
             no_rise_down[first + w] = 0
             falls_down[first + w] = 0
-        matches: cython.pointer[cython.const[Word]] = planes + 4 * length * query[row]
+        matches: cython.p_ulonglong = planes + 4 * length * query[row]
         # One flat loop over columns and words, which is the shape that compilers vectorise.
         for i in range(first, end):
             rise: Word = rises_across[i]
@@ -115,9 +149,9 @@ def _block_distances(
             continue
         i = 4 * (row + shift)
         for w in range(4):
-            # A cell is one more than its diagonal neighbour if the two steps there add up to one.
-            carry[w] = (rises_across[i + w] & no_rise_down[i + w] & ~falls_down[i + w]) | (
-                ~no_rise_down[i + w] & ~rises_across[i + w] & ~falls_across[i + w]
+            # A cell exceeds its diagonal neighbour if the steps down and across add up to one.
+            carry[w] = (rises_across[i + w] | ~no_rise_down[i + w]) & ~(
+                falls_across[i + w] | falls_down[i + w]
             )
         for bit in range(bits):
             for w in range(4):
@@ -127,41 +161,49 @@ def _block_distances(
         for w in range(4):
             too_far[w] |= carry[w]
         if too_far[0] & too_far[1] & too_far[2] & too_far[3] == ones:
-            return False
+            return 0
 
-    lane: cython.Py_ssize_t
-    for lane in range(256):
-        distances[lane] = bound + 1
-        if not (too_far[lane >> 6] >> (lane & 63)) & 1:
-            distances[lane] = gap - origin
-            for bit in range(bits):
-                distances[lane] += ((counter[4 * bit + (lane >> 6)] >> (lane & 63)) & 1) << bit
-    return True
+    found: cython.int = 0
+    for w in range(4):
+        near: Word = ~too_far[w]
+        i = 0
+        while near:
+            if near & 1:
+                lanes[found] = 64 * w + i
+                distances[found] = gap - origin
+                for bit in range(bits):
+                    distances[found] += ((counter[4 * bit + w] >> i) & 1) << bit
+                found += 1
+            near >>= 1
+            i += 1
+    return found
 
 
 def search(
-    queries: cython.const[cython.uchar][::1],
-    query_starts: cython.const[cython.longlong][::1],
-    planes: cython.const[cython.ulonglong][:, ::1],
-    block_starts: cython.const[cython.longlong][::1],
-    members: cython.const[cython.int][:, ::1],
-    labels: cython.const[cython.int][::1],
-    nearest: cython.int[:, ::1],
-    counts: cython.int[:, :, ::1],
+    queries: Codes,
+    query_starts: Starts,
+    planes: Planes,
+    has_seed: Bytes,
+    block_starts: Starts,
+    members: Members,
+    labels: Integers,
+    nearest: Results,
+    votes: Results,
 ) -> None:
     """Find each query's nearest known sequence, on either strand.
 
-    `nearest[query]` becomes (index, distance), the lowest index among equals.
-    `counts[query, label, extra]` counts the matches that are `extra` edits further than that.
+    `nearest[query]` comes as (-1, the furthest to look) and becomes (index, distance), the lowest
+    index among equals. `votes[query, label]` counts the matches at that distance.
     """
     strands = cython.declare(cython.uchar[2000])
+    lanes = cython.declare(cython.int[256])
     distances = cython.declare(cython.int[256])
-    margin: cython.int = counts.shape[2] - 1
-    q: cython.Py_ssize_t
-    i: cython.Py_ssize_t
-    block: cython.Py_ssize_t
-    strand: cython.Py_ssize_t
-    lane: cython.Py_ssize_t
+    at_least: Shorts = np.zeros((3, members.shape[0]), np.int16)
+    q: Size
+    i: Size
+    label: Size
+    block: Size
+    strand: Size
     with cython.nogil:
         for q in range(query_starts.shape[0] - 1):
             size: cython.int = query_starts[q + 1] - query_starts[q]
@@ -169,54 +211,38 @@ def search(
                 base: cython.uchar = queries[query_starts[q] + i]
                 strands[i] = base
                 strands[2 * size - 1 - i] = 3 - base if base < 4 else 4
-
-            # A narrow band is far cheaper and most repeats have a close relative, so widen it
-            # only when nothing turns up.
-            cap: cython.int = margin + 1
-            best: cython.int = 1001
-            while True:
+            for strand in range(2):
+                edits: cython.p_short = cython.address(at_least[strand, 0])
+                _lower_bounds(strands + strand * size, size, has_seed, edits, cython.address(at_least[2, 0]))
                 for block in range(members.shape[0]):
-                    length: cython.int = block_starts[block + 1] - block_starts[block]
-                    for strand in range(2):
-                        bound: cython.int = min(cap, best + margin)
-                        if max(length - size, size - length) > bound or not _block_distances(
-                            cython.address(strands[strand * size]),
+                    shift: cython.int = block_starts[block + 1] - block_starts[block] - size
+                    edits[block] = max(edits[block], shift, -shift)
+
+            # The likeliest blocks come first: a close match narrows the band for all the others.
+            level: cython.int = 0
+            while level <= nearest[q, 1]:
+                for strand in range(2):
+                    for block in range(members.shape[0]):
+                        if at_least[strand, block] != level:
+                            continue
+                        found: cython.int = _block_matches(
+                            strands + strand * size,
                             size,
                             cython.address(planes[5 * block_starts[block], 0]),
-                            length,
-                            bound,
+                            block_starts[block + 1] - block_starts[block],
+                            nearest[q, 1],
+                            lanes,
                             distances,
-                        ):
-                            continue
-                        for lane in range(256):
-                            member: cython.int = members[block, lane]
-                            distance: cython.int = distances[lane]
-                            if member < 0 or distance > min(bound, best + margin):
+                        )
+                        for i in range(found):
+                            member: cython.int = members[block, lanes[i]]
+                            if member < 0 or distances[i] > nearest[q, 1]:
                                 continue
-                            if distance < best:
-                                _age(counts, q, best - distance)
-                                best = distance
+                            if distances[i] < nearest[q, 1] or nearest[q, 0] < 0:
                                 nearest[q, 0] = member
-                            elif distance == best and member < nearest[q, 0]:
-                                nearest[q, 0] = member
-                            counts[q, labels[member], distance - best] += 1
-                if best + margin <= cap:
-                    break
-                _age(counts, q, margin + 1)
-                if best <= 1000:
-                    cap = best + margin
-                else:
-                    cap = margin + 5 if cap == margin + 1 else 1000 + margin
-            nearest[q, 1] = best
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _age(counts: cython.int[:, :, ::1], q: cython.Py_ssize_t, edits: cython.int) -> cython.void:
-    """Move a query's counts back, now that a match `edits` closer has been found."""
-    label: cython.Py_ssize_t
-    extra: cython.Py_ssize_t
-    for label in range(counts.shape[1]):
-        for extra in range(counts.shape[2] - 1, -1, -1):
-            counts[q, label, extra] = counts[q, label, extra - edits] if extra >= edits else 0
+                                nearest[q, 1] = distances[i]
+                                for label in range(votes.shape[1]):
+                                    votes[q, label] = 0
+                            nearest[q, 0] = min(nearest[q, 0], member)
+                            votes[q, labels[member]] += 1
+                level += 1

@@ -3,25 +3,27 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from crisprsift import edit_search
 from crisprsift.features import encode
+from crisprsift.models import BUNDLED_DATA
 
-TYPED_REPEATS = Path(__file__).parent / "data" / "typed_repeats.tsv"
+TYPED_REPEATS = BUNDLED_DATA / "typed_repeats.tsv"
+# Repeats this many edits apart or fewer count as one family, as in CRISPRclassify's test of new repeats.
+FAMILY_RADIUS = 6
 
 
 class Neighbours(NamedTuple):
-    """What lies nearest to each query."""
+    """What lies nearest to each query. `nearest` is -1 where nothing lies within the limit."""
 
     nearest: NDArray[np.int32]
     distance: NDArray[np.int32]
-    counts: NDArray[np.int32]
-    """`counts[query, label, extra]`: matches that are `extra` edits further than the nearest."""
+    votes: NDArray[np.int32]
+    """`votes[query, label]`: how many repeats with that label lie at that distance."""
 
 
 class RepeatIndex:
@@ -31,10 +33,18 @@ class RepeatIndex:
     query and its reverse complement get the same answer.
     """
 
-    def __init__(self, repeats: Sequence[str]) -> None:
+    def __init__(self, repeats: Sequence[str], labels: Sequence[str] | None = None) -> None:
         if not repeats or not all(repeats):
             raise ValueError("an index needs at least one repeat, and no empty one")
+        labels = labels or [""] * len(repeats)
+        if len(labels) != len(repeats):
+            raise ValueError("an index needs a label for each repeat")
         self.repeats = repeats
+        self.labels = labels
+        self.label_names = sorted(set(labels))
+        numbers = {name: number for number, name in enumerate(self.label_names)}
+        self._label_numbers = np.fromiter(map(numbers.__getitem__, labels), np.int32, len(labels))
+
         codes, starts = _encode_checked(repeats)
         # Similar repeats share a block, so that whole blocks are ruled out early.
         order = sorted(range(len(repeats)), key=repeats.__getitem__)
@@ -50,31 +60,24 @@ class RepeatIndex:
         self._members = np.concatenate(blocks)
         self._block_starts = np.array(block_starts, np.int64)
         self._planes = np.zeros((block_starts[-1] * edit_search.CODES, edit_search.WORDS), np.uint64)
-        edit_search.pack_blocks(codes, starts, self._members, self._block_starts, self._planes)
+        self._has_seed = np.zeros((edit_search.SEEDS, len(self._members)), np.uint8)
+        edit_search.pack_blocks(
+            codes, starts, self._members, self._block_starts, self._planes, self._has_seed
+        )
 
     def nearest(self, queries: Sequence[str]) -> list[tuple[int, int]]:
-        """Return the index of each query's nearest repeat, and the edit distance to it."""
-        found = self.neighbours(queries, np.zeros(len(self.repeats), np.int32), 1, margin=0)
+        """The index of each query's nearest repeat, and the edit distance to it."""
+        found = self.neighbours(queries)
         return list(zip(found.nearest.tolist(), found.distance.tolist(), strict=True))
 
-    def neighbours(
-        self, queries: Sequence[str], labels: NDArray[np.int32], n_labels: int, margin: int
-    ) -> Neighbours:
-        """Also count, by label, the repeats up to `margin` edits further than the nearest."""
-        if len(labels) != len(self.repeats) or labels.min() < 0 or labels.max() >= n_labels:
-            raise ValueError("every repeat needs a label from 0 to n_labels - 1")
-        nearest = np.zeros((len(queries), 2), np.int32)
-        counts = np.zeros((len(queries), n_labels, margin + 1), np.int32)
-        edit_search.search(
-            *_encode_checked(queries),
-            self._planes,
-            self._block_starts,
-            self._members,
-            labels,
-            nearest,
-            counts,
-        )
-        return Neighbours(nearest[:, 0], nearest[:, 1], counts)
+    def neighbours(self, queries: Sequence[str], limit: ArrayLike = edit_search.MAX_LENGTH) -> Neighbours:
+        """Look no further than `limit` edits, which may differ from query to query."""
+        nearest = np.full((len(queries), 2), -1, np.int32)
+        nearest[:, 1] = np.minimum(limit, edit_search.MAX_LENGTH)
+        votes = np.zeros((len(queries), len(self.label_names)), np.int32)
+        blocks = self._planes, self._has_seed, self._block_starts, self._members
+        edit_search.search(*_encode_checked(queries), *blocks, self._label_numbers, nearest, votes)
+        return Neighbours(nearest[:, 0], nearest[:, 1], votes)
 
 
 def _encode_checked(repeats: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
@@ -93,12 +96,12 @@ class TypedRepeats(NamedTuple):
 
 @cache
 def bundled_repeats() -> TypedRepeats:
-    """Return the 20,142 typed repeats of CRISPRCasTyper 1.9.0 (see data/typed_repeats.LICENSE)."""
+    """The 20,142 typed repeats of CRISPRCasTyper 1.9.0 (see data/typed_repeats.LICENSE)."""
     cells = TYPED_REPEATS.read_text("ascii").split()
     return TypedRepeats(cells[2::2], cells[3::2])
 
 
 @cache
 def bundled_index() -> RepeatIndex:
-    """Return the index of `bundled_repeats()`, built once for every step that needs it."""
-    return RepeatIndex(bundled_repeats().repeats)
+    """The index of `bundled_repeats()`, built once for every step that needs it."""
+    return RepeatIndex(*bundled_repeats())

@@ -1,0 +1,178 @@
+"""Repeats without their arrays: bare lists, and reference tables."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from crisprsift.dna import is_dna
+from crisprsift.errors import DataError
+from crisprsift.formats.delimited import MAX_TITLE_LINES, SEPARATORS, Row, Table, column_key, excerpt
+from crisprsift.formats.streams import Source, read_lines, source_name
+from crisprsift.formats.table import MAX_REPEAT_LENGTH
+
+# What other tools and people call the column.
+REPEAT_ALIASES = dict.fromkeys(
+    (
+        "consensus", "consensus_repeat", "repeat_sequence", "repeat_seq", "direct_repeat", "drseqdata",
+        "dr_consensus", "dr", "repeats", "sequence", "seq",
+    ),
+    "repeat",
+)  # fmt: skip
+# A hundred times CRISPRdb's list.
+MAX_REFERENCE_ROWS = 2_000_000
+
+# The first of each that a reference table has is used.
+_STRAIN_COLUMNS = ("strain", "organism", "species", "specie", "sample", "genome", "name")
+_ACCESSION_COLUMNS = ("accession", "refseq", "contig")
+_RANGE_COLUMNS = (("start", "end"), ("crisprbegin", "crisprend"))
+_CELL_BREAK = re.compile(f"[{re.escape(SEPARATORS)}\\s]")
+
+Lines = Iterable[tuple[int, str]]
+
+
+def clean_repeat(text: str) -> str:
+    """In upper case, and as DNA if it was RNA."""
+    repeat = text.strip().upper().replace("U", "T")
+    if not repeat:
+        raise DataError("the repeat is empty")
+    if not is_dna(repeat):
+        raise DataError(f"the repeat is not DNA: {excerpt(text)}")
+    if len(repeat) > MAX_REPEAT_LENGTH:
+        raise DataError(f"{len(repeat):,} nt is too long for a repeat: the limit is {MAX_REPEAT_LENGTH}")
+    return repeat
+
+
+def repeat_in(row: Row) -> str:
+    try:
+        return clean_repeat(row.cells["repeat"])
+    except DataError as error:
+        raise row.error(str(error)) from None
+
+
+class RepeatList:
+    """The rows of a plain list, a table or a FASTA file. `columns` are those that it has besides `repeat`."""
+
+    def __init__(self, source: Source) -> None:
+        self._name = source_name(source)
+        filled = ((number, line) for number, line in read_lines(source) if line.strip())
+        head = list(islice(filled, MAX_TITLE_LINES))
+        # Everything above the first record or sequence is a title or a header.
+        start = next((at for at, (_, line) in enumerate(head) if _starts_data(line)), len(head))
+        data = chain(head[start:], filled)
+        headers = [at for at in range(start) if _names_repeat_column(head[at][1])]
+        self.columns: list[str] = []
+        self._rows: Iterable[Row]
+        if start < len(head) and head[start][1].lstrip().startswith(">"):
+            self.columns = ["name"]
+            self._rows = self._fasta_rows(data)
+        elif headers:
+            table = Table(source, ["repeat"], REPEAT_ALIASES, chain(head[headers[-1] :], filled))
+            self.columns = [column for column in table.columns if column != "repeat"]
+            self._rows = table
+        elif start < len(head):
+            self._rows = self._bare_rows(head[start], data)
+        else:
+            raise DataError(f"{self._name}: no repeats: give one on each line, FASTA, or a column `repeat`")
+
+    def __iter__(self) -> Iterator[dict[str, str]]:
+        for row in self._rows:
+            row.cells["repeat"] = repeat_in(row)
+            yield row.cells
+
+    def _fasta_rows(self, lines: Lines) -> Iterator[Row]:
+        row = None
+        for number, line in lines:
+            text = line.strip()
+            if text.startswith(">"):
+                if row:
+                    yield row
+                row = Row({"repeat": "", "name": "".join(text[1:].split()[:1])}, self._name, number)
+            elif row:
+                row.cells["repeat"] += "".join(text.split())
+                if len(row.cells["repeat"]) > MAX_REPEAT_LENGTH:
+                    raise row.error(f"too long for a repeat: the limit is {MAX_REPEAT_LENGTH} nt")
+        if row:
+            yield row
+
+    def _bare_rows(self, first: tuple[int, str], lines: Lines) -> Iterator[Row]:
+        """Without a header, a line may hold names or counts too, but only one sequence."""
+        is_single = len(_cells(first[1])) == 1
+        for number, line in lines:
+            cells = _cells(line)
+            if not cells or cells[0].startswith("#"):
+                continue
+            if len(cells) > 1 and not is_single:
+                # A short name, such as A, isn't the sequence.
+                sequences = [cell for cell in cells if _looks_like_dna(cell)]
+                cells = [cell for cell in sequences if len(cell) >= _MIN_SURE_LENGTH] or sequences
+            if len(cells) != 1:
+                raise DataError(
+                    f"{self._name}, line {number}: can't tell the repeat in {excerpt(line.strip())}:"
+                    " give one on each line, or a header that names the column `repeat`"
+                )
+            yield Row({"repeat": cells[0]}, self._name, number)
+
+
+# No word of a title is this long and mostly bases.
+_MIN_SURE_LENGTH = 12
+
+
+def _cells(line: str) -> list[str]:
+    return [cell for cell in _CELL_BREAK.split(line.replace('"', "")) if cell]
+
+
+def _looks_like_dna(cell: str) -> bool:
+    """Generous, so that a repeat with a typing error is refused and not skipped as a title."""
+    bases = sum(map(cell.upper().count, "ACGTUN"))
+    return bases >= (0.7 * len(cell) if len(cell) >= _MIN_SURE_LENGTH else len(cell))
+
+
+def _starts_data(line: str) -> bool:
+    cells = _cells(line)
+    sure = cells if len(cells) == 1 else [cell for cell in cells if len(cell) >= _MIN_SURE_LENGTH]
+    return line.lstrip().startswith(">") or any(map(_looks_like_dna, sure))
+
+
+def _names_repeat_column(line: str) -> bool:
+    splits = (line.replace('"', "").split(separator) for separator in SEPARATORS)
+    keys = {column_key(heading) for headings in splits for heading in headings}
+    return not keys.isdisjoint({"repeat", *REPEAT_ALIASES})
+
+
+def read_reference(source: Source) -> list[tuple[str, str, str, str, str]]:
+    """Strain, accession, location, subtype and repeat; of rows with one repeat, the first with a strain.
+
+    Public lists hold a few repeats with stray characters, which are left out with a warning.
+    """
+    table = Table(source, ["repeat"], REPEAT_ALIASES)
+    own = {column_key(column): column for column in table.columns}
+
+    def cell(row: Row, *names: str) -> str:
+        return next((row.cells[own[name]] for name in names if name in own), "")
+
+    entries: dict[str, tuple[str, str, str, str, str]] = {}
+    skipped = []
+    for count, row in enumerate(table, 1):
+        if count > MAX_REFERENCE_ROWS:
+            raise row.error(f"a reference may have at most {MAX_REFERENCE_ROWS:,} rows")
+        try:
+            repeat = repeat_in(row)
+        except DataError as error:
+            skipped.append(error)
+            continue
+        if repeat in entries and entries[repeat][0]:
+            continue
+        ranges = [f"{cell(row, start)}-{cell(row, end)}" for start, end in _RANGE_COLUMNS if cell(row, start)]
+        location = cell(row, "location", "range") or "".join(ranges[:1])
+        accession = cell(row, *_ACCESSION_COLUMNS)
+        subtype = cell(row, "subtype")
+        entries[repeat] = cell(row, *_STRAIN_COLUMNS) or accession, accession, location, subtype, repeat
+    if not entries:
+        raise skipped[0] if skipped else DataError(f"{table.name} holds no repeats")
+    if skipped:
+        import logging
+
+        logging.getLogger("crisprsift").warning(
+            "warning: %d reference rows were left out, such as %s", len(skipped), skipped[0]
+        )
+    return list(entries.values())

@@ -1,0 +1,64 @@
+"""The closest known repeat, and the closest one that comes from a named strain."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crisprsift.edit_search import MAX_LENGTH
+from crisprsift.known_repeats import Neighbours, RepeatIndex
+
+
+class Entry(NamedTuple):
+    strain: str
+    accession: str
+    location: str
+    subtype: str
+    repeat: str
+
+
+_NO_STRAIN = ("",) * 6
+
+
+class Catalogue:
+    """Repeats that have only a subtype, and entries with a strain. Either may be absent, but not both."""
+
+    def __init__(self, typed: RepeatIndex | None, strains: Sequence[Entry]) -> None:
+        self.typed = typed
+        self._strains = strains
+        self._index = RepeatIndex([entry.repeat for entry in strains]) if strains else None
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> "Catalogue":
+        bare = [entry for entry in entries if not entry.strain]
+        typed = RepeatIndex([e.repeat for e in bare], [e.subtype for e in bare]) if bare else None
+        return cls(typed, [entry for entry in entries if entry.strain])
+
+    def closest(
+        self, repeats: Sequence[str], strain_distance: int, among_typed: Neighbours | None = None
+    ) -> tuple[list[tuple[str, ...]], NDArray[np.int32]]:
+        """Each repeat's cells from `closest_repeat` to `strain_edit_distance`, and its edit distance.
+
+        `among_typed` saves the search of `typed`, for a caller that has made it already.
+        """
+        distance = np.full(len(repeats), MAX_LENGTH, np.int32)
+        cells: list[tuple[str, ...]] = [()] * len(repeats)
+        if self.typed:
+            nearest, distance, _ = among_typed or self.typed.neighbours(repeats)
+            known, labels = self.typed.repeats, self.typed.labels
+            cells = [
+                (known[at], labels[at], str(edits), *_NO_STRAIN)
+                for at, edits in zip(nearest.tolist(), distance.tolist(), strict=True)
+            ]
+        if self._index:
+            # A tie goes to the typed repeat, whose subtype came from cas genes.
+            found = self._index.neighbours(repeats, np.maximum(distance - 1, strain_distance))
+            for row in np.flatnonzero(found.nearest >= 0).tolist():
+                entry, edits = self._strains[found.nearest[row]], int(found.distance[row])
+                closest = (
+                    (entry.repeat, entry.subtype, str(edits)) if edits < distance[row] else cells[row][:3]
+                )
+                cells[row] = closest + ((*entry, str(edits)) if edits <= strain_distance else _NO_STRAIN)
+            distance = np.minimum(distance, found.distance)
+        return cells, distance
