@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+COMPILED := $(shell grep -rlx --include='*.py' 'import cython' src)
+
+.PHONY: demo install test test-integration lint wheel models clean
+
+demo: install
+	$(BIN)/crisprsift run examples/*.fna -o demo
+	@cut -f 1,2,4-6,15,17,22 demo/arrays.tsv
+	@echo "Results are in demo/. Open demo/report.html in a browser."
+
+install: $(VENV)/.installed
+
+$(VENV)/.requirements: requirements.txt requirements-dev.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -r requirements.txt -r requirements-dev.txt
+	@touch $@
+
+$(VENV)/.installed: $(VENV)/.requirements pyproject.toml setup.py $(COMPILED) $(wildcard bin/*)
+	$(BIN)/pip install --quiet --no-build-isolation --no-deps --editable .
+	@touch $@
+
+test: install
+	PATH="$(BIN):$$PATH" pytest -n 2
+
+test-integration: install
+	PATH="$(BIN):$$PATH" pytest tests/integration --durations=8
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+wheel: $(VENV)/.requirements
+	rm -rf dist
+	$(BIN)/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir dist .
+
+clean:
+	rm -rf $(VENV) build dist demo src/*.egg-info
+	find src -name '*.so' -delete
+
+-include containers/containers.mk
