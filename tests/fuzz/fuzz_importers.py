@@ -5,7 +5,7 @@ from contextlib import suppress
 import atheris
 
 with atheris.instrument_imports(include=["crisprsift"]):
-    from harness import FIXTURES, as_file, check_round_trip, fuzz
+    from harness import FIXTURES, as_file, check_round_trip, fuzz, mutate_text
 
     from crisprsift.errors import DataError
     from crisprsift.formats.importers import import_arrays
@@ -24,4 +24,4 @@ def check(data):
         assert array.sequence == CONTIGS[array.contig][array.start - 1 : array.end]
 
 
-fuzz(check, [file.read_bytes() for file in sorted(FIXTURES.iterdir())])
+fuzz(check, [file.read_bytes() for file in sorted(FIXTURES.iterdir())], mutate_text)

@@ -6,7 +6,7 @@ import atheris
 from Bio import SeqIO
 
 with atheris.instrument_imports(include=["crisprsift"]):
-    from harness import FIXTURES, as_file, fuzz
+    from harness import FIXTURES, as_file, fuzz, mutate_text
 
     from crisprsift.dna import is_dna
     from crisprsift.errors import DataError
@@ -36,4 +36,4 @@ def check(data):
 record = next(SeqIO.parse(FIXTURES / "toy.fna", "fasta"))[:70]
 record.annotations["molecule_type"] = "DNA"
 seeds = [record.format(format).encode() for format in ("fasta", "genbank", "embl")]
-fuzz(check, [*seeds, gzip.compress(seeds[0]), seeds[0].decode().encode("utf-16")])
+fuzz(check, [*seeds, gzip.compress(seeds[0]), seeds[0].decode().encode("utf-16")], mutate_text)

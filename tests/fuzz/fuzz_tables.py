@@ -6,7 +6,7 @@ from contextlib import suppress
 import atheris
 
 with atheris.instrument_imports(include=["crisprsift"]):
-    from harness import as_file, as_table, check_round_trip, fuzz
+    from harness import as_file, as_table, check_round_trip, fuzz, mutate_text
 
     from crisprsift.arrays import Array
     from crisprsift.errors import DataError
@@ -31,4 +31,4 @@ array = Array("s", "c", 1, 8, 2, "GTC", ("GTC", "GTA"), ("AC",), "T", "G", ("deg
 seed = as_table(
     [array.annotated(strand="-", subtype="I-E", probability="0.5", strain_repeat="GAC", note='"a')]
 )
-fuzz(check, [seed, seed * 2, seed.replace(b"GTC,GTA", b'"GTC,GTA"').replace(b"\t", b",")])
+fuzz(check, [seed, seed * 2, seed.replace(b"GTC,GTA", b'"GTC,GTA"').replace(b"\t", b",")], mutate_text)

@@ -2,6 +2,8 @@
 
 import io
 import os
+import random
+import re
 import sys
 import tempfile
 from contextlib import suppress
@@ -13,6 +15,7 @@ from crisprsift.errors import DataError
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayReader, ArrayWriter
 
 FIXTURES = Path(__file__).parent.parent / "detectors"
+_AWKWARD = (b"-", b'"', b"%00", b"%20", b"\\u0000", b"NA", b"null", b"1e999", "é\xa0".encode(), b"\xff")
 _FOLDER = tempfile.TemporaryDirectory(dir=".")
 
 
@@ -36,7 +39,24 @@ def check_round_trip(arrays):
         raise AssertionError("our own table is refused") from error
 
 
-def fuzz(check, seeds):
+def mutate_text(data, max_size, seed):
+    """Random bytes mostly break a row's syntax. Whole lines and fields reach the logic behind it."""
+    chance = random.Random(seed)
+    lines = chance.random() < 0.3
+    pieces = data.splitlines(keepends=True) if lines else re.split(rb"(\w+)", data)
+    if not pieces or chance.random() < 0.3:
+        return atheris.Mutate(data, max_size)
+    at = chance.randrange(len(pieces))
+    if pieces[at].isdigit() and len(pieces[at]) < 20:
+        number = int(pieces[at])
+        pieces[at] = b"%d" % chance.choice([0, 1, 2, number - 1, number + 1, number + 30, 10**11])
+    else:
+        half = pieces[at][: len(pieces[at]) // 2]
+        pieces[at] = chance.choice([b"", half, pieces[at] * 2, chance.choice(pieces), *_AWKWARD])
+    return b"".join(pieces)[:max_size]
+
+
+def fuzz(check, seeds, mutator=None):
     def one_input(data):
         with suppress(DataError):
             check(data)
@@ -50,5 +70,5 @@ def fuzz(check, seeds):
     corpus = Path(sys.argv[-1])
     for number, seed in enumerate(seeds if corpus.is_dir() else ()):
         (corpus / f"seed{number}").write_bytes(seed)
-    atheris.Setup(sys.argv, one_input)
+    atheris.Setup(sys.argv, one_input, **({"custom_mutator": mutator} if mutator else {}))
     atheris.Fuzz()

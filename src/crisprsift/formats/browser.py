@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
+from operator import add
 from typing import TextIO
 
 from crisprsift.arrays import Array
@@ -41,9 +43,8 @@ def write_gff3(arrays: Iterable[Array], stream: TextIO) -> None:
 def write_bed(arrays: Iterable[Array], stream: TextIO) -> None:
     """BED12: a row per array, whose blocks are its repeats and whose score is their number."""
     for name, array in with_ids(arrays):
-        copies = [part for part in array.parts() if part.is_repeat]
-        sizes = [len(copy.sequence) for copy in copies] or [array.end - array.start + 1]
-        offsets = [copy.start - array.start for copy in copies] or [0]
+        sizes = list(map(len, array.repeats)) or [array.end - array.start + 1]
+        offsets = accumulate(map(add, sizes, map(len, array.spacers)), initial=0)
         span = f"{array.start - 1}\t{array.end}"
         stream.write(
             f"{one_word(array.contig)}\t{span}\t{name}\t{min(array.n_repeats, _MAX_BED_SCORE)}\t"

@@ -4,17 +4,27 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from crisprsift.errors import DataError
-from crisprsift.formats.streams import MAX_LINE_LENGTH, STANDARD_STREAM, Source, read_lines, source_name
+from crisprsift.formats.streams import (
+    MAX_HEAD_LENGTH,
+    MAX_LINE_LENGTH,
+    STANDARD_STREAM,
+    Source,
+    first_lines,
+    read_lines,
+    source_name,
+)
 
 SEPARATORS = "\t,;|"
 MAX_TITLE_LINES = 50
 # featurize writes 16,384 k-mer counts at most.
 MAX_COLUMNS = 100_000
+# What fits in 64 bits.
+_MAX_DIGITS = 18
 
 csv.field_size_limit(MAX_LINE_LENGTH)
 
@@ -29,10 +39,12 @@ class Row(NamedTuple):
 
     def integer(self, column: str) -> int:
         cell = self.cells[column]
+        if cell.isascii() and cell.isdigit() and len(cell) <= _MAX_DIGITS:
+            return int(cell)
         # R writes 100000 so, and only where that is exact. A spreadsheet's 1.23E+06 has lost digits.
         if re.fullmatch(r"[1-9](\.[0-9]+)?e\+0[0-9]", cell) and float(cell).is_integer():
             return int(float(cell))
-        if not re.fullmatch(r"[0-9]{1,18}([.,]00?)?", cell):
+        if not re.fullmatch(rf"[0-9]{{1,{_MAX_DIGITS}}}[.,]00?", cell):
             raise self.error(f"{column} must be a whole number, not {excerpt(cell)}")
         return int(re.split("[.,]", cell)[0])
 
@@ -69,7 +81,9 @@ class Table:
         self, required: Sequence[str], aliases: Mapping[str, str], optional: Collection[str]
     ) -> tuple[str, list[str], list[str]]:
         missing = list(required)
-        for number, line in islice(self._lines, MAX_TITLE_LINES):
+        for number, line in first_lines(self._lines, MAX_TITLE_LINES):
+            if len(line) > MAX_HEAD_LENGTH:
+                break
             for separator in sorted(SEPARATORS, key=line.count, reverse=True):
                 cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
                 headings = _without_empty_end([cell.strip() for cell in cells[: MAX_COLUMNS + 1]])
@@ -93,7 +107,7 @@ class Table:
         keeps_empty_ends = False
         for number, line in self._lines:
             self._refuse_cut(number, line)
-            cells = [cell.strip() for cell in self._split(number, line)]
+            cells = list(map(str.strip, self._split(number, line)))
             if not any(cells) or cells[:width] == self._headings:
                 continue
             # grep, awk and sort put a newline after a row that was cut.
@@ -110,7 +124,7 @@ class Table:
 
     def _split(self, number: int, line: str) -> list[str]:
         if '"' not in line:
-            return line.split(self._separator)
+            return line.split(self._separator, MAX_COLUMNS)
         # A quoted cell may run over several lines.
         lines = chain([line], (following for _, following in self._lines))
         try:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import accumulate
 from operator import sub
 from typing import NamedTuple
@@ -48,6 +49,7 @@ class Elements(NamedTuple):
         return cls(sequences, starts, [stop - 1 for stop in stops], marks)
 
 
+@cache
 def element_name(index: int) -> str:
     return f"{'spacer' if index % 2 else 'repeat'}{index // 2 + 1}"
 

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import BinaryIO
 
 from xopen import xopen
@@ -18,6 +18,8 @@ from crisprsift.errors import DataError
 
 STANDARD_STREAM = "-"
 MAX_LINE_LENGTH = 64_000_000
+# How much of a file is searched for what it is. Ten times the header that featurize writes at most.
+MAX_HEAD_LENGTH = 2_000_000
 
 # pzstd opens with a frame to skip, which xopen doesn't know for zstd.
 _PZSTD_START = bytes.fromhex("502a4d18")
@@ -87,3 +89,13 @@ def read_lines(source: Source) -> Iterator[tuple[int, str]]:
                 raise DataError(f"{source_name(source)}, line {number}: over {MAX_LINE_LENGTH:,} characters")
             # Concatenated files keep their byte-order marks.
             yield number, line.removeprefix("\ufeff")
+
+
+def first_lines(lines: Iterator[tuple[int, str]], count: int) -> Iterator[tuple[int, str]]:
+    """Up to `count` lines, and fewer if they are long, so that a genome given by mistake isn't read through."""
+    length = 0
+    for numbered in islice(lines, count):
+        yield numbered
+        length += len(numbered[1])
+        if length > MAX_HEAD_LENGTH:
+            return

@@ -5,7 +5,7 @@ from os import PathLike
 from typing import TextIO
 
 from crisprsift.arrays import MAX_COPIES, Array
-from crisprsift.dna import is_dna
+from crisprsift.dna import IUPAC_CODES
 from crisprsift.errors import DataError
 from crisprsift.formats.delimited import Row, Table, TableWriter, excerpt
 from crisprsift.formats.streams import Source
@@ -24,6 +24,10 @@ _OPTIONAL_COLUMNS = {*ARRAY_COLUMNS, *PROBABILITY_COLUMNS, "strand", "subtype", 
 }
 # Natural repeats stay under 60 nt. Folding one takes the cube of its length.
 MAX_REPEAT_LENGTH = 200
+
+_CODES = IUPAC_CODES.encode()
+_CODES_AND_COMMA = _CODES + b","
+_OWN_COLUMNS = frozenset(ARRAY_COLUMNS)
 
 
 class ArrayReader:
@@ -88,7 +92,7 @@ def parse_array(row: Row) -> Array:
         if not cells[column]:
             raise row.error(f"{column} is empty")
     repeats = _sequences(row, "repeats")
-    annotations = {column: cell for column, cell in cells.items() if column not in ARRAY_COLUMNS}
+    annotations = {column: cell for column, cell in cells.items() if column not in _OWN_COLUMNS}
     array = Array(
         sample=cells["sample"],
         contig=cells["contig"],
@@ -127,7 +131,7 @@ def inconsistency(array: Array) -> str | None:
             f"n_repeats is {array.n_repeats}, but there are {len(array.repeats)} repeats"
             f" and {len(array.spacers)} spacers"
         )
-    if "" in array.repeats or "" in array.spacers:
+    if not (all(array.repeats) and all(array.spacers)):
         return "a repeat or spacer is empty"
     length = sum(map(len, array.repeats)) + sum(map(len, array.spacers))
     if length != array.end - array.start + 1:
@@ -141,12 +145,13 @@ def open_array_table(source: Source, lines: Iterable[tuple[int, str]] | None = N
 
 
 def _sequences(row: Row, column: str) -> tuple[str, ...]:
-    joined = _dna(row, column, separator=",")
+    joined = _dna(row, column, _CODES_AND_COMMA)
     return tuple(joined.split(",")) if joined else ()
 
 
-def _dna(row: Row, column: str, separator: str = "") -> str:
-    cell = row.cells.get(column, "").upper()
-    if not is_dna(cell.replace(separator, "") if separator else cell):
+def _dna(row: Row, column: str, allowed: bytes = _CODES) -> str:
+    cell = row.cells.get(column, "")
+    # Our own tables pass the first test, and upper-casing would cost more than it does.
+    if cell.encode().translate(None, allowed) and (cell := cell.upper()).encode().translate(None, allowed):
         raise row.error(f"{column} is not DNA: {excerpt(cell)}")
     return cell

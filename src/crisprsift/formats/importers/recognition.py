@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from crisprsift.errors import DataError
 from crisprsift.formats.importers import gff, reports, summaries
 from crisprsift.formats.importers.calls import Call, Lines
-from crisprsift.formats.streams import Source, read_lines, source_name
+from crisprsift.formats.streams import Source, first_lines, read_lines, source_name
 
 # PILER-CR's report can open with 75 lines of help.
 _HEAD_LINES = 200
@@ -49,7 +49,7 @@ def read_calls(source: Source, format: str | None = None) -> tuple[str, list[Cal
             return format, []
         raise DataError(f"{name} is empty: if MinCED or CRISPRDetect found nothing, say which with --format")
     lines = read_lines(source)
-    first = list(islice(lines, _HEAD_LINES))
+    first = list(first_lines(lines, _HEAD_LINES))
     head = "\n".join(line[:_HEAD_WIDTH].rstrip() for _, line in first)
     format = format or next((key for key, each in FORMATS.items() if each.matches(head)), None)
     if format is None:
