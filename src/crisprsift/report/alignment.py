@@ -60,5 +60,6 @@ def _place(copy: str, consensus: str) -> _Placed:
 def _spread(placed: _Placed, widths: dict[int, int]) -> str:
     row = placed.letters
     for column, width in sorted(widths.items(), reverse=True):
-        row = row[:column] + placed.insertions.get(column, "").ljust(width, GAP) + row[column:]
+        filler = BEYOND_CONTIG if BEYOND_CONTIG in row[max(column - 1, 0) : column + 1] else GAP
+        row = row[:column] + placed.insertions.get(column, "").ljust(width, filler) + row[column:]
     return row

@@ -44,8 +44,10 @@ def _export(write: Exporter, arrays: Sequence[Array | None]) -> Download:
 
 
 def _repeat_list_csv(rows: Sequence[Cells]) -> Download:
-    """The paper's columns that a repeat without a locus has."""
+    """The paper's columns that a repeat without a locus has, and its name if the list gave names."""
     headings = {heading: column for heading, column in REPEAT_HEADINGS.items() if column != "repeat_count"}
+    if rows and "name" in rows[0]:
+        headings["Name"] = "name"
 
     def line(cells: Iterable[str]) -> str:
         stream = io.StringIO()

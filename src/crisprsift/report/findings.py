@@ -1,25 +1,26 @@
 """The tables that a report shows, read and checked."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from crisprsift.arrays import Array
-from crisprsift.errors import DataError
 from crisprsift.formats.delimited import Row, Table, column_key
-from crisprsift.formats.streams import Source, read_lines, source_name
-from crisprsift.formats.table import REQUIRED_COLUMNS, parse_array, probabilities
-from crisprsift.provenance import SECTIONS, Record
+from crisprsift.formats.streams import Source, read_lines
+from crisprsift.formats.table import REQUIRED_COLUMNS, open_array_table, parse_array, probabilities
+from crisprsift.provenance import Record, read_record
+from crisprsift.results import ARRAYS, REJECTED, REPEATS, RUN_RECORD, SAMPLES
 
 # Browsers refuse a string over 512 MB, which the downloads of twice as many arrays would near.
 MAX_ARRAYS = 250_000
 MAX_REJECTED = 5000
 
 _COUNT_COLUMNS = ("edit_distance", "strain_edit_distance", "repeat_count", "n_contigs", "length")
+# In any other column, NA is how R writes an empty cell.
+_NAMES = ("sample", "contig", "name", "file")
 
 Cells = dict[str, str]
 
@@ -33,8 +34,8 @@ class Sources(NamedTuple):
 
     @classmethod
     def in_folder(cls, folder: Path) -> Self:
-        others = [folder / name for name in ("repeats.tsv", "rejected.tsv", "samples.tsv", "run.json")]
-        return cls(folder / "arrays.tsv", *(path if path.exists() else None for path in others))
+        others = [folder / name for name in (REPEATS, REJECTED, SAMPLES, RUN_RECORD)]
+        return cls(folder / ARRAYS, *(path if path.exists() else None for path in others))
 
 
 @dataclass
@@ -70,7 +71,7 @@ def read_findings(sources: Sources) -> Findings:
     if sources.samples:
         findings.samples = [_checked(row).cells for row in Table(sources.samples, ("sample", "status"))]
     if sources.run_json:
-        findings.run = _read_run(sources.run_json)
+        findings.run = read_record(sources.run_json)
     return findings
 
 
@@ -78,8 +79,12 @@ def _read_main_table(source: Source, findings: Findings) -> None:
     lines = read_lines(source)
     first = next(lines)
     is_repeat_list = column_key(first[1].split("\t")[0]) == "repeat"
-    required = ("repeat", "subtype") if is_repeat_list else REQUIRED_COLUMNS
-    rows = iter(Table(source, required, lines=chain([first], lines)))
+    whole = chain([first], lines)
+    rows = iter(
+        Table(source, ("repeat", "subtype"), lines=whole)
+        if is_repeat_list
+        else open_array_table(source, whole)
+    )
     kept = map(_checked, islice(rows, MAX_ARRAYS))
     if is_repeat_list:
         findings.repeat_list = [row.cells for row in kept]
@@ -111,16 +116,10 @@ def _read_repeats(source: Source, array_ids: set[str]) -> dict[str, list[Cells]]
 
 def _checked(row: Row) -> Row:
     """The row with its numbers spelt as we write them, whatever a spreadsheet has made of them."""
+    if "NA" in row.cells.values():
+        row.cells.update(
+            {name: "" for name, cell in row.cells.items() if cell == "NA" and name not in _NAMES}
+        )
     row.cells.update(probabilities(row))
     row.cells.update({column: str(row.integer(column)) for column in _COUNT_COLUMNS if row.cells.get(column)})
     return row
-
-
-def _read_run(source: Source) -> Record:
-    try:
-        record: Any = json.loads("".join(line for _, line in read_lines(source)))
-    except (ValueError, RecursionError) as error:
-        raise DataError(f"{source_name(source)}: not JSON ({error})") from error
-    if not (isinstance(record, dict) and all(isinstance(record.get(name), dict) for name in SECTIONS)):
-        raise DataError(f"{source_name(source)}: not a run.json, which has {', '.join(SECTIONS)}")
-    return record

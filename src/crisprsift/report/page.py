@@ -72,7 +72,7 @@ def write_page(findings: Findings, samples: Sequence[Sample], options: ReportOpt
 
 def _headline(findings: Findings) -> dict[str, Any]:
     """What the page says without its scripts."""
-    rows = findings.repeat_list or [array.annotations for array in findings.arrays]
+    rows = [*(findings.repeat_list or ()), *(array.annotations for array in findings.arrays)]
     subtypes = [row["subtype"] for row in rows if row.get("subtype")]
     return {
         "names": findings.sample_names(),

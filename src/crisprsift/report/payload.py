@@ -41,7 +41,7 @@ def overview(findings: Findings, detailed: Iterable[Array], assemblies: Sequence
         "isRepeatList": findings.repeat_list is not None,
         "rows": _by_column(findings.repeat_list or rows),
         "detailed": places,
-        "withSequence": [at for at in places if findings.arrays[at].repeats],
+        "withSequence": [at for at in places if findings.arrays[at].spacers],
         "samples": _by_column(sample_rows(findings)),
         "assemblies": assemblies,
     }

@@ -21,13 +21,15 @@ const REPEAT_KINDS = {
 };
 
 export function casGenes(cells) {
-  return [...(cells.cas_genes ?? "").matchAll(/([^,]+):(\d+)-(\d+):([+-])/g)].map(([, name, start, end, strand]) => ({
-    name,
-    start: Number(start),
-    end: Number(end),
-    strand,
-    role: GENE_ROLES.find(({ pattern }) => pattern.test(name)),
-  }));
+  return [...(cells.cas_genes ?? "").matchAll(/([^,]+):(\d+)-(\d+):([+-])/g)].map(
+    ([, name, start, end, strand]) => ({
+      name,
+      start: Number(start),
+      end: Number(end),
+      strand,
+      role: GENE_ROLES.find(({ pattern }) => pattern.test(name)),
+    }),
+  );
 }
 
 /** Gives the picture, and `select(element)`, which points one out. Null if there is nothing to draw. */
@@ -35,13 +37,22 @@ export function architecture(cells, elements, onPick) {
   const genes = casGenes(cells);
   if (!genes.length && !elements.length) return null;
   const locus = genes.length ? locusTrack(cells, genes) : { height: 22, keys: [] };
-  const units = elements.length ? unitRows(cells, elements, locus, onPick) : { bottom: locus.height, keys: [] };
+  const units = elements.length
+    ? unitRows(cells, elements, locus, onPick)
+    : { bottom: locus.height, keys: [] };
   const title = `${shortened(cells.contig, 60)}: ${span(cells.start, cells.end)}`;
-  const summary = [cells.n_repeats && counted(cells.n_repeats, "repeat"), cells.subtype, `strand ${strandSign(cells.strand)}`];
+  const summary = [
+    cells.n_repeats && counted(cells.n_repeats, "repeat"),
+    cells.subtype,
+    `strand ${strandSign(cells.strand)}`,
+  ];
   const picture = drawing(
     { width: LOCUS_WIDTH, height: units.bottom + 26, title: `Architecture of ${title}` },
     label(MARGIN, 13, title, { "text-anchor": "start", "font-weight": "bold" }),
-    label(LOCUS_WIDTH - MARGIN, 13, summary.filter(Boolean).join(" · "), { "text-anchor": "end", fill: COLOUR.muted }),
+    label(LOCUS_WIDTH - MARGIN, 13, summary.filter(Boolean).join(" · "), {
+      "text-anchor": "end",
+      fill: COLOUR.muted,
+    }),
     units.shapes,
     locus.shapes,
     legend(MARGIN, units.bottom + 14, [...units.keys, ...locus.keys]),
@@ -52,19 +63,40 @@ export function architecture(cells, elements, onPick) {
 function arrow(left, right, y, strand, attributes) {
   const [tail, point] = strand === "-" ? [right, left] : [left, right];
   const neck = "+-".includes(strand) ? point - Math.sign(point - tail) * Math.min(9, right - left) : point;
-  return svg("path", { d: `M${tail} ${y - 10}H${neck}L${point} ${y}L${neck} ${y + 10}H${tail}Z`, ...attributes });
+  return svg("path", {
+    d: `M${tail} ${y - 10}H${neck}L${point} ${y}L${neck} ${y + 10}H${tail}Z`,
+    ...attributes,
+  });
 }
 
 function diamond(x, y, width, height, style) {
-  return svg("path", { d: `M${x - width / 2} ${y}L${x} ${y - height / 2}L${x + width / 2} ${y}L${x} ${y + height / 2}Z`, ...style });
+  return svg("path", {
+    d: `M${x - width / 2} ${y}L${x} ${y - height / 2}L${x + width / 2} ${y}L${x} ${y + height / 2}Z`,
+    ...style,
+  });
 }
 
 function swatchOf(fill) {
-  return (x, y) => svg("rect", { x: x - 7, y: y - 5, width: 14, height: 10, rx: 1, fill, stroke: COLOUR.grey, "stroke-width": 0.6 });
+  return (x, y) =>
+    svg("rect", {
+      x: x - 7,
+      y: y - 5,
+      width: 14,
+      height: 10,
+      rx: 1,
+      fill,
+      stroke: COLOUR.grey,
+      "stroke-width": 0.6,
+    });
 }
 
 function locusTrack(cells, genes) {
-  const array = { name: "CRISPR", start: Number(cells.start), end: Number(cells.end), strand: cells.strand ?? "." };
+  const array = {
+    name: "CRISPR",
+    start: Number(cells.start),
+    end: Number(cells.end),
+    strand: cells.strand ?? ".",
+  };
   const features = [...genes, array].sort((one, other) => one.start - other.start);
   const [low, high] = [features[0].start, Math.max(...features.map(({ end }) => end))];
   const x = (position) => MARGIN + ((LOCUS_WIDTH - 2 * MARGIN) * (position - low)) / (high - low);
@@ -95,8 +127,15 @@ function locusTrack(cells, genes) {
   return {
     height: y + 40,
     zoom: { left: x(array.start), right: x(array.end), top: y + 10 },
-    shapes: [rule(x(low), y, x(high), y, { stroke: COLOUR.grey }), shapes, coordinateAxis({ low, high, x, y: y + 18, width: LOCUS_WIDTH })],
-    keys: GENE_ROLES.filter((role) => genes.some((gene) => gene.role === role)).map(({ name, colour }) => [swatchOf(colour), name]),
+    shapes: [
+      rule(x(low), y, x(high), y, { stroke: COLOUR.grey }),
+      shapes,
+      coordinateAxis({ low, high, x, y: y + 18, width: LOCUS_WIDTH }),
+    ],
+    keys: GENE_ROLES.filter((role) => genes.some((gene) => gene.role === role)).map(({ name, colour }) => [
+      swatchOf(colour),
+      name,
+    ]),
   };
 }
 
@@ -128,13 +167,20 @@ function unitRows(cells, elements, locus, onPick) {
     const drawn = element.isRepeat
       ? diamond(x, y, side, 28, repeatKind(element).style)
       : [
-          svg("rect", { ...box, fill: duplicate?.colour ?? COLOUR.spacer, stroke: COLOUR.grey, "stroke-width": 0.6 }),
+          svg("rect", {
+            ...box,
+            fill: duplicate?.colour ?? COLOUR.spacer,
+            stroke: COLOUR.grey,
+            "stroke-width": 0.6,
+          }),
           label(x, y + 3.5, element.number, { "font-size": 10 }),
           duplicate && duplicate.first !== element.number && label(x, y + 21, `=${duplicate.first}`, small),
         ];
     return [
-      at === 2 * row * perRow && label(left, y - 18, thousands(element.start), { ...small, "text-anchor": "start" }),
-      at === inOrder.length - 1 && label(x + side / 2, y + 26, thousands(element.end), { ...small, "text-anchor": "end" }),
+      at === 2 * row * perRow &&
+        label(left, y - 18, thousands(element.start), { ...small, "text-anchor": "start" }),
+      at === inOrder.length - 1 &&
+        label(x + side / 2, y + 26, thousands(element.end), { ...small, "text-anchor": "end" }),
       svg("g", { "data-action": "", onclick: () => onPick(element) }, tip(describeElement(element)), drawn),
     ];
   });
@@ -146,23 +192,39 @@ function unitRows(cells, elements, locus, onPick) {
     if (centre) pointer.setAttribute("transform", `translate(${centre[0]} ${centre[1] + 16})`);
   };
   const { zoom } = locus;
-  const funnel = zoom && svg("path", { d: `M${zoom.left} ${zoom.top}H${zoom.right}V${zoom.top + 28}L${right} ${top - 4}H${left}L${zoom.left} ${zoom.top + 28}Z`, fill: "#eaeff4" });
+  const funnel =
+    zoom &&
+    svg("path", {
+      d: `M${zoom.left} ${zoom.top}H${zoom.right}V${zoom.top + 28}L${right} ${top - 4}H${left}L${zoom.left} ${zoom.top + 28}Z`,
+      fill: "#eaeff4",
+    });
   const kinds = new Set(elements.filter(({ isRepeat }) => isRepeat).map(repeatKind));
   const keys = [
-    ...Object.values(REPEAT_KINDS).filter((kind) => kinds.has(kind)).map(({ name, style }) => [(x, y) => diamond(x, y, 10, 16, style), name]),
+    ...Object.values(REPEAT_KINDS)
+      .filter((kind) => kinds.has(kind))
+      .map(({ name, style }) => [(x, y) => diamond(x, y, 10, 16, style), name]),
     [swatchOf(COLOUR.spacer), "Spacer"],
   ];
   const duplicate = elements.find((element) => element.duplicate)?.duplicate;
   if (duplicate) keys.push([swatchOf(duplicate.colour), "Duplicated spacer"]);
-  return { shapes: [funnel, strandArrow(cells.strand, top + 12), shapes, pointer], bottom: rowY(nRows - 1) + 34, keys, select };
+  return {
+    shapes: [funnel, strandArrow(cells.strand, top + 12), shapes, pointer],
+    bottom: rowY(nRows - 1) + 34,
+    keys,
+    select,
+  };
 }
 
 function strandArrow(strand, y) {
   const centre = LOCUS_WIDTH / 2;
   const sign = { "+": 1, "-": -1 }[strand];
-  if (!sign) return label(centre, y, "direction of transcription unknown", { fill: COLOUR.muted, "font-size": 11 });
+  if (!sign)
+    return label(centre, y, "direction of transcription unknown", { fill: COLOUR.muted, "font-size": 11 });
   return [
     label(centre, y - 2, `transcription, ${strandSign(strand)} strand`, { "font-size": 11 }),
-    svg("path", { d: `M${centre - 70 * sign} ${y + 6}h${134 * sign}v-3l${8 * sign} 3l${-8 * sign} 3v-3`, stroke: COLOUR.ink }),
+    svg("path", {
+      d: `M${centre - 70 * sign} ${y + 6}h${134 * sign}v-3l${8 * sign} 3l${-8 * sign} 3v-3`,
+      stroke: COLOUR.ink,
+    }),
   ];
 }

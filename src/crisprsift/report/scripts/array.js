@@ -4,7 +4,20 @@ import { architecture } from "./architecture.js";
 import { CALL_COLUMNS, novelBadge, strandSign, subtypeLabel } from "./calls.js";
 import { exportButton, loadDetails, rowsOf } from "./data.js";
 import { gcPercent, reverseComplement } from "./dna.js";
-import { address, button, caption, card, counted, el, facts, link, markKeys, put, span, thousands } from "./dom.js";
+import {
+  address,
+  button,
+  caption,
+  card,
+  counted,
+  el,
+  facts,
+  link,
+  markKeys,
+  put,
+  span,
+  thousands,
+} from "./dom.js";
 import { elementsOf } from "./elements.js";
 import { casCard, subtypeCard, validityCard } from "./evidence.js";
 import { figureBox, saveFigureButton } from "./figure.js";
@@ -17,7 +30,10 @@ export async function arrayView(result) {
   const content = el("div");
   const update = (parameters) => {
     const row = result.rows.find(({ id }) => id === parameters.get("id"));
-    const missing = [el("h1", { tabindex: -1 }, `No such ${result.noun}`), el("p", {}, "This report doesn't hold the one that the link names.")];
+    const missing = [
+      el("h1", { tabindex: -1 }, `No such ${result.noun}`),
+      el("p", {}, "This report doesn't hold the one that the link names."),
+    ];
     put(content, row ? arrayPage(result, row, details.get(row.id)) : missing);
   };
   return { content, update };
@@ -25,8 +41,14 @@ export async function arrayView(result) {
 
 function arrayPage(result, row, detail) {
   const { cells } = row;
-  const everything = el("details", { class: "card" }, el("summary", {}, "All columns"), facts(Object.entries(cells)));
-  if (result.isRepeatList) return [pageHeading(result, row, cells.name ?? `Repeat ${row.id}`, []), subtypeCard(row), everything];
+  const everything = el(
+    "details",
+    { class: "card" },
+    el("summary", {}, "All columns"),
+    facts(Object.entries(cells)),
+  );
+  if (result.isRepeatList)
+    return [pageHeading(result, row, cells.name ?? `Repeat ${row.id}`, []), subtypeCard(row), everything];
 
   const elements = detail ? elementsOf(detail) : [];
   const figure = architecture(cells, elements, (element) => panels.reveal(element));
@@ -34,14 +56,43 @@ function arrayPage(result, row, detail) {
   const box = figure && figureBox(figure.picture);
   const canBrowse = row.hasSequence || result.assemblies.includes(cells.sample);
   const tools = [
-    canBrowse && el("a", { class: "button", href: address("sequence", { sample: cells.sample, contig: cells.contig, at: cells.start }) }, "View sequence"),
+    canBrowse &&
+      el(
+        "a",
+        {
+          class: "button",
+          href: address("sequence", { sample: cells.sample, contig: cells.contig, at: cells.start }),
+        },
+        "View sequence",
+      ),
     row.hasSequence && exportButton("Spacers FASTA", "spacers", `${row.id}.spacers.fna`, () => [row]),
     row.hasSequence && exportButton("Array FASTA", "arrays", `${row.id}.fna`, () => [row]),
   ];
   return [
-    pageHeading(result, row, `${cells.contig}: ${span(cells.start, cells.end)}`, summaryOf(row, elements), tools),
-    !detail && el("p", { class: "notice" }, "This array is beyond the report's limit of detail. For its figures and sequences, make the report with ", el("code", {}, "--report-focus"), " and its id, ", el("code", {}, row.id), "."),
-    detail && !elements.length && el("p", { class: "notice" }, "This array was imported without its repeats and spacers. import_arrays recovers them with --fasta."),
+    pageHeading(
+      result,
+      row,
+      `${cells.contig}: ${span(cells.start, cells.end)}`,
+      summaryOf(row, elements),
+      tools,
+    ),
+    !detail &&
+      el(
+        "p",
+        { class: "notice" },
+        "This array is beyond the report's limit of detail. For its figures and sequences, make the report with ",
+        el("code", {}, "--report-focus"),
+        " and its id, ",
+        el("code", {}, row.id),
+        ".",
+      ),
+    detail &&
+      !elements.length &&
+      el(
+        "p",
+        { class: "notice" },
+        "This array was imported without its repeats and spacers. import_arrays recovers them with --fasta.",
+      ),
     box && card({ title: "Architecture", tools: saveFigureButton(box, `${row.id}.architecture`) }, box),
     el("div", { class: "columns" }, validityCard(cells), subtypeCard(row), casCard(cells)),
     panels?.element,
@@ -51,30 +102,55 @@ function arrayPage(result, row, detail) {
 }
 
 function summaryOf({ cells, repeat }, elements) {
-  const lengths = elements.filter(({ isRepeat }) => !isRepeat).map(({ sequence }) => sequence.length).sort((one, other) => one - other);
+  const lengths = elements
+    .filter(({ isRepeat }) => !isRepeat)
+    .map(({ sequence }) => sequence.length)
+    .sort((one, other) => one - other);
   return [
     link("overview", { sample: cells.sample }, cells.sample),
     `${thousands(cells.end - cells.start + 1)} nt`,
     `${cells.n_repeats ? counted(cells.n_repeats, "repeat") : "repeat"} of ${repeat.length} nt, ${gcPercent(repeat)}% GC`,
-    lengths.length > 0 && `${counted(lengths.length, "spacer")} of ${[...new Set([lengths[0], lengths.at(-1)])].join("–")} nt`,
+    lengths.length > 0 &&
+      `${counted(lengths.length, "spacer")} of ${[...new Set([lengths[0], lengths.at(-1)])].join("–")} nt`,
     cells.strand && (cells.strand === "." ? "strand unknown" : `${strandSign(cells.strand)} strand`),
   ];
 }
 
 function pageHeading({ rows }, { cells, index }, title, summary, tools) {
-  const neighbour = (text, row) => row && el("a", { class: "button", href: address("array", { id: row.id }) }, text);
+  const neighbour = (text, row) =>
+    row && el("a", { class: "button", href: address("array", { id: row.id }) }, text);
   const parts = [cells.subtype && [subtypeLabel(cells), novelBadge(cells)], ...summary].filter(Boolean);
   return el(
     "div",
     { class: "toolbar heading array-head" },
-    el("div", {}, el("h1", { tabindex: -1 }, title), el("p", {}, parts.map((part, at) => [at > 0 && el("span", { class: "muted" }, " \u00a0·\u00a0 "), part]))),
-    el("div", { class: "toolbar" }, tools, neighbour("‹ Previous", rows[index - 1]), neighbour("Next ›", rows[index + 1])),
+    el(
+      "div",
+      {},
+      el("h1", { tabindex: -1 }, title),
+      el(
+        "p",
+        {},
+        parts.map((part, at) => [at > 0 && el("span", { class: "muted" }, " \u00a0·\u00a0 "), part]),
+      ),
+    ),
+    el(
+      "div",
+      { class: "toolbar" },
+      tools,
+      neighbour("‹ Previous", rows[index - 1]),
+      neighbour("Next ›", rows[index + 1]),
+    ),
   );
 }
 
 /** The logo, the alignment, and the structure of whichever repeat or spacer is picked. */
 function sequencePanels({ id, cells }, { aligned, folds }, elements, onSelect) {
-  const consensus = { name: "Consensus repeat", isRepeat: true, row: aligned.consensus, sequence: aligned.consensus.replaceAll("-", "") };
+  const consensus = {
+    name: "Consensus repeat",
+    isRepeat: true,
+    row: aligned.consensus,
+    sequence: aligned.consensus.replaceAll("-", ""),
+  };
   const structure = structurePanel(id, folds);
   const alignment = alignmentTable(consensus, elements, cells.strand, pick);
   function pick(element) {
@@ -85,8 +161,15 @@ function sequencePanels({ id, cells }, { aligned, folds }, elements, onSelect) {
   pick(consensus);
 
   const logo = elements.length > 0 && figureBox(sequenceLogo(aligned));
-  const direction = { "+": "in the direction of transcription", "-": "in the direction of transcription, which is the reverse strand" }[cells.strand];
-  const note = caption(markKeys([["differs", "differs from the consensus"]]), `Read 5′ to 3′ ${direction ?? "on the forward strand"}.`, el("span", { class: "on-screen" }, " Click a repeat or spacer to fold it."));
+  const direction = {
+    "+": "in the direction of transcription",
+    "-": "in the direction of transcription, which is the reverse strand",
+  }[cells.strand];
+  const note = caption(
+    markKeys([["differs", "differs from the consensus"]]),
+    `Read 5′ to 3′ ${direction ?? "on the forward strand"}.`,
+    el("span", { class: "on-screen" }, " Click a repeat or spacer to fold it."),
+  );
   const element = el(
     "div",
     { class: "columns" },
@@ -120,9 +203,17 @@ function structurePanel(id, folds) {
     flip.setAttribute("aria-pressed", flipped);
     saveButton.disabled = !fold;
     put(box, fold && structureFigure(element.name + (flipped ? ", other strand" : ""), sequence, fold));
-    put(text, fold ? el("pre", { class: "scrolls brackets" }, `${sequence.replaceAll("T", "U")}\n${fold[0]}`) : `${element.name} is too long to be folded.`);
+    put(
+      text,
+      fold
+        ? el("pre", { class: "scrolls brackets" }, `${sequence.replaceAll("T", "U")}\n${fold[0]}`)
+        : `${element.name} is too long to be folded.`,
+    );
   }
-  return { element: card({ title: "Structure", tools: [flip, saveButton], classes: "sticky" }, box, text), show };
+  return {
+    element: card({ title: "Structure", tools: [flip, saveButton], classes: "sticky" }, box, text),
+    show,
+  };
 }
 
 function distinctRepeatsCard({ calls }) {
@@ -130,5 +221,12 @@ function distinctRepeatsCard({ calls }) {
   const { repeat, subtype, probability, edits, strain } = CALL_COLUMNS;
   const copies = { title: "Copies", isNumber: true, value: ({ cells }) => cells.repeat_count };
   const table = new DataTable([repeat, copies, subtype, probability, edits, strain], rows);
-  return rows.length > 1 && card({ title: "Each distinct repeat" }, table.element, caption("Classified one by one, and shown on the forward strand."));
+  return (
+    rows.length > 1 &&
+    card(
+      { title: "Each distinct repeat" },
+      table.element,
+      caption("Classified one by one, and shown on the forward strand."),
+    )
+  );
 }

@@ -1,6 +1,6 @@
 // How a subtype call is shown, wherever it stands.
 import { isConfident, likeliest } from "./data.js";
-import { counted, el, marked, markKeys } from "./dom.js";
+import { counted, el, marked, markKeys, shortened, span } from "./dom.js";
 import { subtypeColour } from "./figure.js";
 
 export function subtypeLabel(cells) {
@@ -8,7 +8,12 @@ export function subtypeLabel(cells) {
   if (!subtype) return null;
   const style = `--colour: ${subtypeColour(subtype)}`;
   if (isConfident(cells)) return el("span", { class: "subtype", style }, subtype);
-  return el("span", { class: "subtype unassigned", style }, "unassigned", cells.best_subtype && ` (${subtype}?)`);
+  return el(
+    "span",
+    { class: "subtype unassigned", style },
+    "unassigned",
+    cells.best_subtype && ` (${subtype}?)`,
+  );
 }
 
 export function novelBadge(cells) {
@@ -16,21 +21,35 @@ export function novelBadge(cells) {
 }
 
 export function keyKmers(cells) {
-  return [...(cells.key_kmers ?? "").matchAll(/([A-Z]+):(\d+):([+-])/g)].map(([, kmer, position, strand]) => ({
-    kmer,
-    start: position - 1,
-    mark: strand === "+" ? "forward" : "reverse",
-  }));
+  return [...(cells.key_kmers ?? "").matchAll(/([A-Z]+):(\d+):([+-])/g)].map(
+    ([, kmer, position, strand]) => ({
+      kmer,
+      start: position - 1,
+      mark: strand === "+" ? "forward" : "reverse",
+    }),
+  );
 }
 
 export function repeatWithKmers(repeat, cells) {
   const kmers = keyKmers(cells).filter(({ kmer, start }) => repeat.startsWith(kmer, start));
-  const covers = (at, mark) => kmers.some((each) => each.mark === mark && at >= each.start && at < each.start + each.kmer.length);
-  return el("code", {}, marked(repeat, (at) => ["forward", "reverse"].filter((mark) => covers(at, mark)).join(" ")));
+  const covers = (at, mark) =>
+    kmers.some((each) => each.mark === mark && at >= each.start && at < each.start + each.kmer.length);
+  return el(
+    "code",
+    {},
+    marked(repeat, (at) => ["forward", "reverse"].filter((mark) => covers(at, mark)).join(" ")),
+  );
 }
 
 export function kmerKey() {
-  return markKeys([["forward", "high-gain k-mer"], ["reverse", "its reverse complement"]]);
+  return markKeys([
+    ["forward", "high-gain k-mer"],
+    ["reverse", "its reverse complement"],
+  ]);
+}
+
+export function locusLabel({ contig, start, end }) {
+  return [el("span", { title: contig }, shortened(contig, 22)), " ", el("small", {}, span(start, end))];
 }
 
 export function strandSign(strand) {
@@ -69,7 +88,12 @@ export const CALL_COLUMNS = {
     value: ({ cells }) => cells.closest_strain,
     show: ({ cells }) => [
       cells.closest_strain,
-      cells.strain_edit_distance && el("span", { class: "muted" }, ` (${counted(cells.strain_edit_distance, "edit").replace(" ", "\u00a0")})`),
+      cells.strain_edit_distance &&
+        el(
+          "span",
+          { class: "muted" },
+          ` (${counted(cells.strain_edit_distance, "edit").replace(" ", "\u00a0")})`,
+        ),
     ],
   },
 };

@@ -14,15 +14,22 @@ export function calledSubtype({ cells }) {
 function columnLabels(names, step, x, y, isAbove) {
   const shown = names.map((name) => shortened(name, 12));
   const widest = Math.max(...shown.map((name) => textWidth(name)));
-  if (widest < step - 4) return { height: 14, labels: (top) => shown.map((name, at) => label(x(at), y(top), name)) };
+  if (widest < step - 4)
+    return { height: 14, labels: (top) => shown.map((name, at) => label(x(at), y(top), name)) };
   const anchor = isAbove ? "start" : "end";
-  const turned = (at, top) => ({ "text-anchor": anchor, transform: `translate(${x(at) + 4} ${y(top) - (isAbove ? 0 : 9)}) rotate(-90)` });
+  const turned = (at, top) => ({
+    "text-anchor": anchor,
+    transform: `translate(${x(at) + 4} ${y(top) - (isAbove ? 0 : 9)}) rotate(-90)`,
+  });
   return { height: widest + 2, labels: (top) => shown.map((name, at) => label(0, 0, name, turned(at, top))) };
 }
 
 /** Stacked bars: the confident calls of each subtype, and above them those for which it is only likeliest. */
 export function subtypeChart(rows, noun, onPick) {
-  const groups = groupBy(rows.filter(({ cells }) => cells.subtype), ({ cells }) => likeliest(cells));
+  const groups = groupBy(
+    rows.filter(({ cells }) => cells.subtype),
+    ({ cells }) => likeliest(cells),
+  );
   const subtypes = [...groups.keys()].sort(compareNames);
   const [left, top, plotHeight] = [58, 46, 210];
   const width = Math.max(CHART_WIDTH, left + 17 * subtypes.length);
@@ -32,14 +39,26 @@ export function subtypeChart(rows, noun, onPick) {
   const y = (count) => top + plotHeight * (1 - count / most);
   const names = columnLabels(subtypes, step, x, (floor) => floor + 16, false);
   const block = (centre, side, low, high, colour, opacity) =>
-    svg("rect", { x: centre - side / 2, width: side, y: high, height: low - high, fill: colour, "fill-opacity": opacity, stroke: colour });
+    svg("rect", {
+      x: centre - side / 2,
+      width: side,
+      y: high,
+      height: low - high,
+      fill: colour,
+      "fill-opacity": opacity,
+      stroke: colour,
+    });
 
   const bars = subtypes.map((subtype, at) => {
     const all = groups.get(subtype).length;
     const confident = groups.get(subtype).filter(({ cells }) => isConfident(cells)).length;
     const [side, colour] = [Math.min(step * 0.7, 48), subtypeColour(subtype)];
     const fits = textWidth(thousands(most), 11) < step;
-    const upright = { "text-anchor": "start", transform: `rotate(-90 ${x(at)} ${y(all) - 5}) translate(0 4)`, "font-size": 10 };
+    const upright = {
+      "text-anchor": "start",
+      transform: `rotate(-90 ${x(at)} ${y(all) - 5}) translate(0 4)`,
+      "font-size": 10,
+    };
     return svg(
       "g",
       { "data-action": "", onclick: () => onPick(subtype) },
@@ -49,18 +68,34 @@ export function subtypeChart(rows, noun, onPick) {
       label(x(at), y(all) - 5, thousands(all), fits ? { "font-size": 11 } : upright),
     );
   });
-  const swatch = (opacity) => (centre, middle) => block(centre, 11, middle + 5.5, middle - 5.5, COLOUR.muted, opacity);
+  const swatch = (opacity) => (centre, middle) =>
+    block(centre, 11, middle + 5.5, middle - 5.5, COLOUR.muted, opacity);
   const summary = subtypes.map((subtype) => `${subtype} ${groups.get(subtype).length}`).join(", ");
   return drawing(
-    { width, height: y(0) + names.height + 10, title: `${counted(rows.length, noun)} by likeliest subtype: ${summary}`, shrink: 0.55 },
+    {
+      width,
+      height: y(0) + names.height + 10,
+      title: `${counted(rows.length, noun)} by likeliest subtype: ${summary}`,
+      shrink: 0.55,
+    },
     ticks(0, most, 5).map((count) => [
       rule(left, y(count), width, y(count), { stroke: count ? "#edf0f4" : COLOUR.grey }),
-      label(left - 6, y(count) + 4, thousands(count), { "text-anchor": "end", "font-size": 11, fill: COLOUR.muted }),
+      label(left - 6, y(count) + 4, thousands(count), {
+        "text-anchor": "end",
+        "font-size": 11,
+        fill: COLOUR.muted,
+      }),
     ]),
-    label(0, 0, noun === "array" ? "Arrays" : "Repeats", { transform: `translate(11 ${y(most / 2)}) rotate(-90)`, fill: COLOUR.muted }),
+    label(0, 0, noun === "array" ? "Arrays" : "Repeats", {
+      transform: `translate(11 ${y(most / 2)}) rotate(-90)`,
+      fill: COLOUR.muted,
+    }),
     bars,
     names.labels(y(0)),
-    legend(width - 232, 8, [[swatch(1), "Confident"], [swatch(0.15), "Below the cut-off"]]),
+    legend(width - 232, 8, [
+      [swatch(1), "Confident"],
+      [swatch(0.15), "Below the cut-off"],
+    ]),
   );
 }
 
@@ -72,7 +107,13 @@ export function sampleGrid(samples, subtypes, onPick) {
   const step = Math.min((width - left) / subtypes.length, 90);
   const rowHeight = samples.length > 8 ? 20 : 28;
   const x = (at) => left + (at + 0.5) * step;
-  const headings = columnLabels(subtypes, step, x, (floor) => floor - 6, true);
+  const headings = columnLabels(
+    subtypes.map((subtype) => (subtype === UNASSIGNED ? "none" : subtype)),
+    step,
+    x,
+    (floor) => floor - 6,
+    true,
+  );
   const top = headings.height + 8;
 
   const lines = samples.map(([sample, rows], line) => {
@@ -97,5 +138,9 @@ export function sampleGrid(samples, subtypes, onPick) {
     return [label(left - 8, baseline, [names[line], tip(sample)], name), cells];
   });
   const size = { width, height: top + samples.length * rowHeight };
-  return drawing({ ...size, title: "Arrays of each subtype in each sample", shrink: 0.75 }, headings.labels(top), lines);
+  return drawing(
+    { ...size, title: "Arrays of each subtype in each sample", shrink: 0.75 },
+    headings.labels(top),
+    lines,
+  );
 }

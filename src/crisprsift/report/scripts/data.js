@@ -25,7 +25,14 @@ export function rowsOf(columns) {
 }
 
 export async function loadResult() {
-  const { isRepeatList, rows: columns, detailed, withSequence, samples, assemblies } = await block("overview");
+  const {
+    isRepeatList,
+    rows: columns,
+    detailed,
+    withSequence,
+    samples,
+    assemblies,
+  } = await block("overview");
   const [hasDetail, hasSequence] = [new Set(detailed), new Set(withSequence)];
   const rows = rowsOf(columns).map((cells, index) => ({
     cells,
@@ -72,7 +79,12 @@ export function groupBy(items, keyOf) {
 export function exportButton(label, name, fileName, rowsNow, attributes) {
   const onclick = async () => {
     const [header, pieces] = await block(name);
-    save(fileName, name === "csv" ? "text/csv" : "text/plain", [header, rowsNow().map((row) => pieces[row.index]).join("")]);
+    save(fileName, name === "csv" ? "text/csv" : "text/plain", [
+      header,
+      rowsNow()
+        .map((row) => pieces[row.index])
+        .join(""),
+    ]);
   };
   return button(label, onclick, attributes);
 }

@@ -1,15 +1,31 @@
 // IUPAC letters and motifs.
 
 const BASES_OF = {
-  A: "A", C: "C", G: "G", T: "T", R: "AG", Y: "CT", K: "GT", M: "AC", S: "CG", W: "AT",
-  B: "CGT", D: "AGT", H: "ACT", V: "ACG", N: "ACGT",
+  A: "A",
+  C: "C",
+  G: "G",
+  T: "T",
+  R: "AG",
+  Y: "CT",
+  K: "GT",
+  M: "AC",
+  S: "CG",
+  W: "AT",
+  B: "CGT",
+  D: "AGT",
+  H: "ACT",
+  V: "ACG",
+  N: "ACGT",
 };
 const COMPLEMENT = Object.fromEntries([..."ACGTRYKMBVDH"].map((code, at) => [code, "TGCAYRMKVBHD"[at]]));
 
 export const IUPAC_CODES = Object.keys(BASES_OF).join("");
 
 export function reverseComplement(sequence) {
-  return [...sequence].reverse().map((code) => COMPLEMENT[code] ?? code).join("");
+  return [...sequence]
+    .reverse()
+    .map((code) => COMPLEMENT[code] ?? code)
+    .join("");
 }
 
 export function gcPercent(sequence) {
@@ -18,7 +34,8 @@ export function gcPercent(sequence) {
 
 /** A letter of the sequence matches if every base that it may be does, so a run of N is no hit. */
 function patternOf(motif) {
-  const within = (code) => [...IUPAC_CODES].filter((letter) => [...BASES_OF[letter]].every((base) => BASES_OF[code].includes(base)));
+  const within = (code) =>
+    [...IUPAC_CODES].filter((letter) => [...BASES_OF[letter]].every((base) => BASES_OF[code].includes(base)));
   return [...motif].map((code) => `[${within(code).join("")}]`).join("");
 }
 

@@ -36,7 +36,12 @@ export function menu(label, choices, onchange) {
 }
 
 export function card({ title, tools, classes = "" }, ...children) {
-  const heading = el("div", { class: "toolbar heading" }, el("h2", {}, title), el("div", { class: "toolbar" }, tools));
+  const heading = el(
+    "div",
+    { class: "toolbar heading" },
+    el("h2", {}, title),
+    el("div", { class: "toolbar" }, tools),
+  );
   return el("section", { class: `card ${classes}`, "aria-label": title }, heading, children);
 }
 
@@ -46,13 +51,19 @@ export function caption(...children) {
 
 /** A key to the marks in a sequence, from [class, meaning] pairs. */
 export function markKeys(pairs) {
-  return pairs.map(([mark, meaning]) => el("span", { class: "key" }, el("code", {}, el("mark", { class: mark }, "ACGT")), ` ${meaning}`));
+  return pairs.map(([mark, meaning]) =>
+    el("span", { class: "key" }, el("code", {}, el("mark", { class: mark }, "ACGT")), ` ${meaning}`),
+  );
 }
 
 /** A list of [name, value] pairs, less those without a value. */
 export function facts(pairs) {
   const known = pairs.filter(([, value]) => value);
-  return el("dl", { class: "facts" }, known.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+  return el(
+    "dl",
+    { class: "facts" },
+    known.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]),
+  );
 }
 
 /** Text with each run of letters that `classAt` gives the same classes wrapped in a mark. */

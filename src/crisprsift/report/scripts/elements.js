@@ -3,13 +3,19 @@ import { groupBy } from "./data.js";
 import { counted, span } from "./dom.js";
 import { COLOUR } from "./figure.js";
 
-const DUPLICATE_COLOURS = [COLOUR.orange, COLOUR.sky, COLOUR.purple, COLOUR.yellow, COLOUR.green];
+// None is a gene's colour. Duplicates are also labelled, so the colours may recur.
+const DUPLICATE_COLOURS = [COLOUR.purple, COLOUR.yellow, "#b9a7e8", "#c9a27a"];
+// The table flags end copies only. An inner one is drawn as degenerate once this share of it differs.
+const DEGENERATE_SHARE = 0.2;
 
 export function elementsOf({ elements: { sequences, starts, ends, marks }, aligned }) {
   const elements = sequences.map((sequence, index) => {
     const isRepeat = index % 2 === 0;
     const number = Math.floor(index / 2) + 1;
     const row = isRepeat ? aligned.copies[number - 1] : "";
+    const differences = [...row].filter(
+      (letter, at) => letter !== " " && letter !== aligned.consensus[at],
+    ).length;
     return {
       isRepeat,
       number,
@@ -17,26 +23,42 @@ export function elementsOf({ elements: { sequences, starts, ends, marks }, align
       sequence,
       start: starts[index],
       end: ends[index],
-      mark: marks[index],
+      mark: marks[index] ?? (differences >= DEGENERATE_SHARE * sequence.length ? "degenerate" : undefined),
       row,
-      differences: [...row].filter((letter, at) => letter !== " " && letter !== aligned.consensus[at]).length,
+      differences,
     };
   });
-  const spacers = groupBy(elements.filter((element) => !element.isRepeat), (element) => element.sequence);
-  [...spacers.values()].filter((copies) => copies.length > 1).forEach((copies, at) => {
-    const duplicate = { first: copies[0].number, count: copies.length, colour: DUPLICATE_COLOURS[at % DUPLICATE_COLOURS.length] };
-    for (const element of copies) element.duplicate = duplicate;
-  });
+  const spacers = groupBy(
+    elements.filter((element) => !element.isRepeat),
+    (element) => element.sequence,
+  );
+  [...spacers.values()]
+    .filter((copies) => copies.length > 1)
+    .forEach((copies, at) => {
+      const duplicate = {
+        first: copies[0].number,
+        count: copies.length,
+        colour: DUPLICATE_COLOURS[at % DUPLICATE_COLOURS.length],
+      };
+      for (const element of copies) element.duplicate = duplicate;
+    });
   return elements;
 }
 
 export function remarkOn({ mark, duplicate, number }) {
-  if (duplicate) return duplicate.first === number ? `occurs ${duplicate.count} times` : `same as spacer ${duplicate.first}`;
+  if (duplicate)
+    return duplicate.first === number
+      ? `one of ${duplicate.count} copies`
+      : `same as spacer ${duplicate.first}`;
   return { partial: "cut by the contig's end", degenerate: "degenerate" }[mark];
 }
 
 export function describeElement(element) {
   const { name, start, end, sequence, differences } = element;
-  const notes = [`${sequence.length} nt`, differences && `${counted(differences, "difference")} from the consensus`, remarkOn(element)];
+  const notes = [
+    `${sequence.length} nt`,
+    differences && `${counted(differences, "difference")} from the consensus`,
+    remarkOn(element),
+  ];
   return `${name}, ${span(start, end)}: ${notes.filter(Boolean).join(", ")}`;
 }

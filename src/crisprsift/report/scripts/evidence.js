@@ -18,7 +18,10 @@ const FLAG_WORDS = new Map([
 const AGREEMENT_WORDS = new Map([
   ["agree", "That agrees with the repeat."],
   ["disagree", "That disagrees with the repeat."],
-  ["type_III_shares_type_I_repeat", "A type III system without its own cas1 and cas2 often uses a type I array, as this one seems to."],
+  [
+    "type_III_shares_type_I_repeat",
+    "A type III system without its own cas1 and cas2 often uses a type I array, as this one seems to.",
+  ],
 ]);
 
 function strong(text) {
@@ -27,24 +30,55 @@ function strong(text) {
 
 function bullets(items) {
   const known = items.filter(Boolean);
-  return known.length > 0 && el("ul", {}, known.map((item) => el("li", {}, item)));
+  return (
+    known.length > 0 &&
+    el(
+      "ul",
+      {},
+      known.map((item) => el("li", {}, item)),
+    )
+  );
 }
 
 export function validityCard(cells) {
-  const reasons = cells.evidence?.split("; ").map((reason) => reason.replace(/^[a-z](?!-)/, (letter) => letter.toUpperCase()).replace(/\.?$/, ".")) ?? [];
+  const reasons =
+    cells.evidence
+      ?.split("; ")
+      .map((reason) =>
+        reason.replace(/^[a-z](?!-)/, (letter) => letter.toUpperCase()).replace(/\.?$/, "."),
+      ) ?? [];
   const flags = cells.flags?.split(",").map((flag) => FLAG_WORDS.get(flag) ?? flag) ?? [];
   return card(
     { title: "Is it a CRISPR array?" },
-    el("p", {}, cells.validity ? ["Its validity is ", strong(cells.validity), ", from 0 for a look-alike to 1 for an array."] : "It hasn't been scored by rf_validate."),
+    el(
+      "p",
+      {},
+      cells.validity
+        ? ["Its validity is ", strong(cells.validity), ", from 0 for a look-alike to 1 for an array."]
+        : "It hasn't been scored by rf_validate.",
+    ),
     bullets([...reasons, ...flags]),
   );
 }
 
 function verdict(cells) {
   const probability = cells.probability && [", with a probability of ", strong(cells.probability)];
-  if (isConfident(cells)) return ["The repeat is called ", strong(cells.subtype), cells.variant && ` (variant ${cells.variant})`, probability, "."];
+  if (isConfident(cells))
+    return [
+      "The repeat is called ",
+      strong(cells.subtype),
+      cells.variant && ` (variant ${cells.variant})`,
+      probability,
+      ".",
+    ];
   if (!cells.best_subtype) return "The repeat has no subtype assigned.";
-  return ["No subtype passes the cut-off, so it is ", strong("unassigned"), `. The likeliest is ${cells.best_subtype}`, probability, "."];
+  return [
+    "No subtype passes the cut-off, so it is ",
+    strong("unassigned"),
+    `. The likeliest is ${cells.best_subtype}`,
+    probability,
+    ".",
+  ];
 }
 
 function nearestKnown({ edit_distance, closest_subtype, novel }) {
@@ -55,22 +89,34 @@ function nearestKnown({ edit_distance, closest_subtype, novel }) {
 }
 
 function nearestStrain({ closest_strain, strain_accession, strain_subtype, strain_edit_distance }) {
-  const notes = [strain_accession, strain_subtype, strain_edit_distance && counted(strain_edit_distance, "edit")].filter(Boolean);
-  return closest_strain && `The closest named strain is ${closest_strain}${notes.length ? ` (${notes.join(", ")})` : ""}.`;
+  const notes = [
+    strain_accession,
+    strain_subtype,
+    strain_edit_distance && counted(strain_edit_distance, "edit"),
+  ].filter(Boolean);
+  return (
+    closest_strain &&
+    `The closest named strain is ${closest_strain}${notes.length ? ` (${notes.join(", ")})` : ""}.`
+  );
 }
 
 export function subtypeCard({ cells, repeat }) {
-  if (!cells.subtype) return card({ title: "Which subtype?" }, el("p", {}, "It hasn't been through classify."));
+  if (!cells.subtype)
+    return card({ title: "Which subtype?" }, el("p", {}, "It hasn't been through classify."));
   const kmers = [...new Set(keyKmers(cells).map(({ kmer }) => kmer))];
   const sequences = [
     [cells.contig ? "Forward strand" : "Repeat", repeatWithKmers(repeat, cells)],
-    ["Closest known", cells.edit_distance !== "0" && cells.closest_repeat && el("code", {}, cells.closest_repeat)],
+    [
+      "Closest known",
+      cells.edit_distance !== "0" && cells.closest_repeat && el("code", {}, cells.closest_repeat),
+    ],
   ];
   return card(
     { title: "Which subtype?" },
     el("p", {}, verdict(cells)),
     bullets([
-      cells.runner_up && `The runner-up is ${cells.runner_up}${cells.runner_up_probability ? `, at ${cells.runner_up_probability}` : ""}.`,
+      cells.runner_up &&
+        `The runner-up is ${cells.runner_up}${cells.runner_up_probability ? `, at ${cells.runner_up_probability}` : ""}.`,
       nearestKnown(cells),
       nearestStrain(cells),
       kmers.length > 0 && `The k-mers that weigh most are ${kmers.join(", ")}.`,
@@ -83,10 +129,17 @@ export function subtypeCard({ cells, repeat }) {
 function geneVerdict({ cas_subtype, cas_systems, cas_agreement }, nGenes) {
   const agreement = AGREEMENT_WORDS.get(cas_agreement);
   if (cas_subtype === "multiple") {
-    return ["Genes of ", strong(cas_systems?.replaceAll(",", " and ") ?? "several subtypes"), " lie nearby. ", cas_agreement === "agree" ? "The repeat agrees with one." : agreement];
+    return [
+      "Genes of ",
+      strong(cas_systems?.replaceAll(",", " and ") ?? "several subtypes"),
+      " lie nearby. ",
+      cas_agreement === "agree" ? "The repeat agrees with one." : agreement,
+    ];
   }
   if (cas_subtype) return ["The genes nearby belong to ", strong(cas_subtype), ". ", agreement];
-  return nGenes ? "The genes nearby include no signature gene, so they name no subtype." : "No cas gene was found nearby.";
+  return nGenes
+    ? "The genes nearby include no signature gene, so they name no subtype."
+    : "No cas gene was found nearby.";
 }
 
 export function casCard(cells) {
@@ -96,10 +149,18 @@ export function casCard(cells) {
     { title: "What do the cas genes say?" },
     el("p", {}, geneVerdict(cells, genes.length)),
     bullets([
-      genes.length > 0 && [`${counted(genes.length, "gene")}: `, el("i", {}, genes.map(({ name }) => name).join(", ")), "."],
-      cells.cas_distance && `The nearest operon is ${thousands(cells.cas_distance)} nt from the array.`,
-      genes.length > 0 && cells.cas1_cas2 === "no" && "cas1 and cas2 aren't both among them, so the array may rely on another system's.",
-      cells.cas_window_cut === "yes" && "The contig ends within the window searched, so genes may be missing.",
+      genes.length > 0 && [
+        `${counted(genes.length, "gene")}: `,
+        el("i", {}, genes.map(({ name }) => name).join(", ")),
+        ".",
+      ],
+      cells.cas_distance === "0" && "The array lies within an operon, or touches one.",
+      cells.cas_distance > 0 && `The nearest operon is ${thousands(cells.cas_distance)} nt from the array.`,
+      genes.length > 0 &&
+        cells.cas1_cas2 === "no" &&
+        "cas1 and cas2 aren't both among them, so the array may rely on another system's.",
+      cells.cas_window_cut === "yes" &&
+        "The contig ends within the window searched, so genes may be missing.",
     ]),
   );
 }

@@ -3,13 +3,29 @@ import { button, el, save, svg, thousands } from "./dom.js";
 
 // Okabe and Ito's palette, which readers with any kind of colour blindness can tell apart.
 export const COLOUR = {
-  blue: "#0072b2", orange: "#e69f00", green: "#009e73", purple: "#cc79a7", vermilion: "#d55e00", sky: "#56b4e9",
-  yellow: "#f0e442", ink: "#1b2733", muted: "#566474", grey: "#8895a3", line: "#d9dfe6", repeat: "#33475b", spacer: "#e1e7ee",
+  blue: "#0072b2",
+  orange: "#e69f00",
+  green: "#009e73",
+  purple: "#cc79a7",
+  vermilion: "#d55e00",
+  sky: "#56b4e9",
+  yellow: "#f0e442",
+  ink: "#1b2733",
+  muted: "#566474",
+  grey: "#8895a3",
+  line: "#d9dfe6",
+  repeat: "#33475b",
+  spacer: "#e1e7ee",
 };
 export const BASE_COLOUR = { A: COLOUR.green, C: COLOUR.blue, G: COLOUR.orange, T: COLOUR.vermilion };
 
 const TYPE_COLOUR = new Map([
-  ["I", COLOUR.blue], ["II", COLOUR.orange], ["III", COLOUR.green], ["IV", COLOUR.purple], ["V", COLOUR.vermilion], ["VI", COLOUR.sky],
+  ["I", COLOUR.blue],
+  ["II", COLOUR.orange],
+  ["III", COLOUR.green],
+  ["IV", COLOUR.purple],
+  ["V", COLOUR.vermilion],
+  ["VI", COLOUR.sky],
 ]);
 const FONT = "Arial, Helvetica, sans-serif";
 const ruler = document.createElement("canvas").getContext("2d");
@@ -27,7 +43,16 @@ export function textWidth(text, size = 12) {
 export function drawing({ width, height, title, shrink = 0.65 }, ...children) {
   const picture = svg(
     "svg",
-    { viewBox: `0 0 ${width} ${height}`, width, height, role: "img", "aria-label": title, "font-family": FONT, "font-size": 12, fill: COLOUR.ink },
+    {
+      viewBox: `0 0 ${width} ${height}`,
+      width,
+      height,
+      role: "img",
+      "aria-label": title,
+      "font-family": FONT,
+      "font-size": 12,
+      fill: COLOUR.ink,
+    },
     children,
   );
   picture.style.cssText = `max-width: ${width * 1.15}px; min-width: ${width * shrink}px`;
@@ -57,13 +82,16 @@ export function ticks(low, high, count) {
 
 /** A line with the contig's coordinates beneath it. Those that would leave the figure's `width` are left out. */
 export function coordinateAxis({ low, high, x, y, width }) {
-  const fits = (position) => Math.min(x(position), width - x(position)) > textWidth(thousands(position), 11) / 2;
+  const fits = (position) =>
+    Math.min(x(position), width - x(position)) > textWidth(thousands(position), 11) / 2;
   return [
     rule(x(low), y, x(high), y, { stroke: COLOUR.grey }),
-    ticks(low, high, width / 110).filter(fits).map((position) => [
-      rule(x(position), y, x(position), y + 4, { stroke: COLOUR.grey }),
-      label(x(position), y + 16, thousands(position), { "font-size": 11, fill: COLOUR.muted }),
-    ]),
+    ticks(low, high, width / 110)
+      .filter(fits)
+      .map((position) => [
+        rule(x(position), y, x(position), y + 4, { stroke: COLOUR.grey }),
+        label(x(position), y + 16, thousands(position), { "font-size": 11, fill: COLOUR.muted }),
+      ]),
   ];
 }
 
@@ -87,7 +115,9 @@ export function saveFigureButton(box, name) {
     copy.removeAttribute("style");
     for (const part of copy.querySelectorAll(".on-screen")) part.remove();
     // A contig's name may hold control characters, which XML can't.
-    const xml = new XMLSerializer().serializeToString(copy).replace(/[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g, "\ufffd");
+    const xml = new XMLSerializer()
+      .serializeToString(copy)
+      .replace(/[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g, "\ufffd");
     save(`${name}.svg`, "image/svg+xml", [xml]);
   };
   return button("Save SVG", onclick);

@@ -1,6 +1,7 @@
 // The views that are one table each: rejected candidates and samples.
+import { locusLabel } from "./calls.js";
 import { block, rowsOf } from "./data.js";
-import { card, el, link, span, thousands } from "./dom.js";
+import { card, el, link, thousands } from "./dom.js";
 import { DataTable, matcher, searchBox } from "./table.js";
 
 function searchableList(title, columns, rows) {
@@ -18,17 +19,23 @@ function countColumn(title, column) {
 }
 
 export async function rejectedView({ assemblies }) {
-  const locus = ({ sample, contig, start, end }) => {
-    const text = [contig, " ", el("small", {}, span(start, end))];
-    return assemblies.includes(sample) ? link("sequence", { sample, contig, at: start }, text) : text;
+  const locus = (row) => {
+    const { sample, contig, start } = row;
+    return assemblies.includes(sample)
+      ? link("sequence", { sample, contig, at: start }, locusLabel(row))
+      : locusLabel(row);
   };
   const columns = [
     { title: "Sample", classes: "name", value: (row) => row.sample },
-    { title: "Locus", classes: "name", value: (row) => `${row.contig} ${row.start}`, show: locus },
+    { title: "Locus", classes: "tight", value: (row) => `${row.contig} ${row.start}`, show: locus },
     countColumn("Copies", "n_repeats"),
     { title: "Repeat", value: (row) => row.consensus, show: (row) => el("code", {}, row.consensus) },
     { title: "Validity", isNumber: true, value: (row) => row.validity },
-    { title: "Reason", value: (row) => row.reason, show: (row) => [row.reason.replaceAll("_", " "), el("small", {}, row.step)] },
+    {
+      title: "Reason",
+      value: (row) => row.reason,
+      show: (row) => [row.reason.replaceAll("_", " "), el("small", {}, row.step)],
+    },
     { title: "Explanation", classes: "prose", value: (row) => row.explanation },
   ];
   return searchableList("Candidates and why they were dropped", columns, rowsOf(await block("rejected")));
@@ -36,7 +43,10 @@ export async function rejectedView({ assemblies }) {
 
 export function samplesView({ samples }) {
   const hasFailed = (row) => row.status === "error";
-  const unlessFailed = (column) => ({ ...column, value: (row) => (hasFailed(row) ? null : column.value(row)) });
+  const unlessFailed = (column) => ({
+    ...column,
+    value: (row) => (hasFailed(row) ? null : column.value(row)),
+  });
   const columns = [
     {
       title: "Sample",
@@ -45,12 +55,20 @@ export function samplesView({ samples }) {
       show: ({ sample, n_arrays }) => (n_arrays > 0 ? link("overview", { sample }, sample) : sample),
     },
     { title: "File", classes: "name", value: (row) => row.file },
-    { title: "Status", value: (row) => row.status, show: (row) => (hasFailed(row) ? el("span", { class: "failed" }, "failed") : row.status) },
+    {
+      title: "Status",
+      value: (row) => row.status,
+      show: (row) => (hasFailed(row) ? el("span", { class: "failed" }, "failed") : row.status),
+    },
     countColumn("Contigs", "n_contigs"),
     countColumn("Length (nt)", "length"),
     unlessFailed(countColumn("Arrays", "n_arrays")),
     unlessFailed(countColumn("Spacers", "n_spacers")),
     { title: "Message", classes: "prose", value: (row) => row.message },
   ];
-  return searchableList("Inputs", columns, [...samples].sort((one, other) => hasFailed(other) - hasFailed(one)));
+  return searchableList(
+    "Inputs",
+    columns,
+    [...samples].sort((one, other) => hasFailed(other) - hasFailed(one)),
+  );
 }

@@ -12,11 +12,18 @@ const GLYPHS = {
 
 /** Each base's height in bits, lowest first. A column's height shrinks with its share of gaps. */
 function stackOf(letters) {
-  const counts = Object.keys(GLYPHS).map((base) => [base, letters.filter((letter) => letter === base).length]).filter(([, count]) => count);
+  const counts = Object.keys(GLYPHS)
+    .map((base) => [base, letters.filter((letter) => letter === base).length])
+    .filter(([, count]) => count);
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
-  const information = counts.reduce((bits, [, count]) => bits + (count / total) * Math.log2(count / total), 2);
+  const information = counts.reduce(
+    (bits, [, count]) => bits + (count / total) * Math.log2(count / total),
+    2,
+  );
   const copies = letters.filter((letter) => letter !== " ").length;
-  return counts.map(([base, count]) => ({ base, count, bits: (information * count) / copies })).sort((one, other) => one.bits - other.bits);
+  return counts
+    .map(([base, count]) => ({ base, count, bits: (information * count) / copies }))
+    .sort((one, other) => one.bits - other.bits);
 }
 
 export function sequenceLogo({ consensus, copies }) {
@@ -29,13 +36,19 @@ export function sequenceLogo({ consensus, copies }) {
     return svg(
       "g",
       {},
-      tip(`Position ${at + 1}: ${stack.map(({ base, count }) => `${count} ${base}`).reverse().join(", ")}`),
+      tip(
+        `Position ${at + 1}: ${stack
+          .map(({ base, count }) => `${count} ${base}`)
+          .reverse()
+          .join(", ")}`,
+      ),
       stack.map(({ base, bits }) => {
         y -= bits * bitHeight;
         const transform = `translate(${x + 1} ${y}) scale(${(step - 2) / 100} ${(bits * bitHeight) / 100})`;
         return svg("path", { d: GLYPHS[base], transform, fill: BASE_COLOUR[base], "fill-rule": "evenodd" });
       }),
-      (at === 0 || (at + 1) % 5 === 0) && label(x + step / 2, floor + 15, at + 1, { "font-size": 11, fill: COLOUR.muted }),
+      (at === 0 || (at + 1) % 5 === 0) &&
+        label(x + step / 2, floor + 15, at + 1, { "font-size": 11, fill: COLOUR.muted }),
     );
   });
   const axis = [0, 1, 2].map((bits) => [
@@ -43,7 +56,12 @@ export function sequenceLogo({ consensus, copies }) {
     label(left - 15, floor - bits * bitHeight + 4, bits, { "font-size": 11, fill: COLOUR.muted }),
   ]);
   return drawing(
-    { width: left + columns.length * step + 4, height: floor + 20, title: `Sequence logo of ${counted(copies.length, "repeat")}`, shrink: 0.4 },
+    {
+      width: left + columns.length * step + 4,
+      height: floor + 20,
+      title: `Sequence logo of ${counted(copies.length, "repeat")}`,
+      shrink: 0.4,
+    },
     rule(left - 4, floor, left - 4, floor - 2 * bitHeight, { stroke: COLOUR.grey }),
     axis,
     label(0, 0, "Bits", { transform: `translate(11 ${floor - bitHeight}) rotate(-90)`, fill: COLOUR.muted }),

@@ -28,19 +28,29 @@ async function start() {
     const [, wanted, query] = hash.match(/^#?([^?]*)\??(.*)$/s);
     const name = VIEWS.has(wanted) ? wanted : "overview";
     const section = document.getElementById(`view-${name}`);
-    if (!built.has(name)) built.set(name, Promise.resolve(VIEWS.get(name)(result)).then((view) => mount(section, view)));
+    if (!built.has(name))
+      built.set(
+        name,
+        Promise.resolve(VIEWS.get(name)(result)).then((view) => mount(section, view)),
+      );
     const view = await built.get(name);
     if (hash !== location.hash) return;
 
-    const [previous, isReturn] = [shown, name === "overview" && overviewState?.hash === hash && shown?.name === "array"];
-    if (previous?.name === "overview") overviewState = { hash: previous.hash, scroll: scrollY, focus: document.activeElement };
+    const [previous, isReturn] = [
+      shown,
+      name === "overview" && overviewState?.hash === hash && shown?.name === "array",
+    ];
+    if (previous?.name === "overview")
+      overviewState = { hash: previous.hash, scroll: scrollY, focus: document.activeElement };
     shown = { name, hash };
     for (const each of document.querySelectorAll(".view")) each.hidden = each !== section;
-    for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#${name}` ? "page" : null;
+    for (const tab of document.querySelectorAll("nav a"))
+      tab.ariaCurrent = tab.hash === `#${name}` ? "page" : null;
     document.body.classList.add("ready");
     scrollTo(0, isReturn ? overviewState.scroll : 0);
     if (!isReturn) await view.update?.(new URLSearchParams(query));
-    if (previous) (isReturn ? overviewState.focus : section.querySelector("h1")).focus({ preventScroll: true });
+    if (previous)
+      (isReturn ? overviewState.focus : section.querySelector("h1")).focus({ preventScroll: true });
   }
 
   history.scrollRestoration = "manual";

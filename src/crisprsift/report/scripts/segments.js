@@ -19,16 +19,33 @@ export async function loadSegments({ assemblies }, sample, rows) {
   };
   if (assemblies.includes(sample)) {
     const contigs = await block(`assembly-${assemblies.indexOf(sample)}`);
-    const segments = new Map(contigs.map(([contig, sequence]) => [contig, { contig, sequence, first: 1, arrays: [], isWhole: true }]));
+    const segments = new Map(
+      contigs.map(([contig, sequence]) => [
+        contig,
+        { contig, sequence, first: 1, arrays: [], isWhole: true },
+      ]),
+    );
     for (const row of rows) segments.get(row.cells.contig).arrays.push(marks(row));
     return [...segments.values()].filter(({ sequence }) => sequence);
   }
-  return rows.filter((row) => row.hasSequence).map((row) => {
-    const { elements, flanks: [left, right] } = details.get(row.id);
-    const transcribed = elements.sequences.join("");
-    const sequence = left + (row.cells.strand === "-" ? reverseComplement(transcribed) : transcribed) + right;
-    return { contig: row.cells.contig, sequence, first: row.cells.start - left.length, arrays: [marks(row)], isWhole: false };
-  });
+  return rows
+    .filter((row) => row.hasSequence)
+    .map((row) => {
+      const {
+        elements,
+        flanks: [left, right],
+      } = details.get(row.id);
+      const transcribed = elements.sequences.join("");
+      const sequence =
+        left + (row.cells.strand === "-" ? reverseComplement(transcribed) : transcribed) + right;
+      return {
+        contig: row.cells.contig,
+        sequence,
+        first: row.cells.start - left.length,
+        arrays: [marks(row)],
+        isWhole: false,
+      };
+    });
 }
 
 export function lastOf({ first, sequence }) {
@@ -54,7 +71,12 @@ export function segmentMap(segment, hits, [from, to], onJump) {
       event.stopPropagation();
       onJump(start);
     };
-    return svg("g", { onclick }, tip(`${row.cells.subtype ?? "Array"}, ${span(start, end)}`), bar(start, end, 8, 18, { fill: COLOUR.repeat }));
+    return svg(
+      "g",
+      { onclick },
+      tip(`${row.cells.subtype ?? "Array"}, ${span(start, end)}`),
+      bar(start, end, 8, 18, { fill: COLOUR.repeat }),
+    );
   });
   const hitPixels = new Set(hits.map((at) => Math.round(x(low + at))));
   const picture = drawing(
@@ -73,11 +95,13 @@ export function segmentMap(segment, hits, [from, to], onJump) {
   return picture;
 }
 
-/** The lines from position `from` to `to`, in groups of ten letters. */
+/** The lines from position `from` to `to`, beneath a ruler. */
 export function letterLines(segment, [from, to], lineLength, { motif, find, current }) {
-  const letters = (start, end) => segment.sequence.slice(Math.max(start - segment.first, 0), end - segment.first + 1);
+  const letters = (start, end) =>
+    segment.sequence.slice(Math.max(start - segment.first, 0), end - segment.first + 1);
   const classes = new Array(to - from + 1).fill("");
-  const paint = (start, end, name) => classes.fill(name, Math.max(start - from, 0), Math.max(end - from + 1, 0));
+  const paint = (start, end, name) =>
+    classes.fill(name, Math.max(start - from, 0), Math.max(end - from + 1, 0));
   const visible = segment.arrays.filter(({ start, end }) => start <= to && end >= from);
   for (const { start, end, repeats } of visible) {
     paint(start, end, "in-spacer");
@@ -95,15 +119,28 @@ export function letterLines(segment, [from, to], lineLength, { motif, find, curr
     }
   }
 
-  const lines = [];
   const digits = thousands(lastOf(segment)).length;
+  const tens = Array.from({ length: lineLength / 10 }, (_, at) => `|${at ? `+${10 * at}` : ""}`.padEnd(10));
+  const lines = [
+    el("div", { class: "position", "aria-hidden": "true" }, " ".repeat(digits + 2), tens.join("")),
+  ];
   for (let start = from; start <= to; start += lineLength) {
-    const groups = letters(start, Math.min(start + lineLength - 1, to)).match(/.{1,10}/g).map((group, at) =>
-      el("span", { class: "gap" }, marked(group, (offset) => classes[start - from + 10 * at + offset])));
-    const starting = visible.filter((array) => Math.max(array.start, from) >= start && Math.max(array.start, from) < start + lineLength);
+    const line = marked(
+      letters(start, Math.min(start + lineLength - 1, to)),
+      (at) => classes[start - from + at],
+    );
+    const starting = visible.filter(
+      (array) => Math.max(array.start, from) >= start && Math.max(array.start, from) < start + lineLength,
+    );
     lines.push(
-      starting.map(({ row, start, end }) => el("a", { class: "array-mark", href: address("array", { id: row.id }) }, [row.cells.subtype, "array", span(start, end)].filter(Boolean).join(" "))),
-      el("div", {}, el("span", { class: "position" }, `${thousands(start).padStart(digits)} `), groups),
+      starting.map(({ row, start, end }) =>
+        el(
+          "a",
+          { class: "array-mark", href: address("array", { id: row.id }) },
+          [row.cells.subtype, "array", span(start, end)].filter(Boolean).join(" "),
+        ),
+      ),
+      el("div", {}, el("span", { class: "position" }, `${thousands(start).padStart(digits)}  `), line),
     );
   }
   return lines;

@@ -51,15 +51,26 @@ export function structureFigure(name, sequence, [dotBracket, energy]) {
   const partners = partnersOf(dotBracket);
   const points = layOut(partners, sequence.length).map(([x, y]) => [x * BASE_SPACING, y * BASE_SPACING]);
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  const [width, height] = [Math.max(Math.max(...xs) - Math.min(...xs) + 60, 300), Math.max(...ys) - Math.min(...ys) + 78];
+  const [width, height] = [
+    Math.max(Math.max(...xs) - Math.min(...xs) + 60, 300),
+    Math.max(...ys) - Math.min(...ys) + 78,
+  ];
   const shift = `translate(${(width - Math.max(...xs) - Math.min(...xs)) / 2} ${24 - Math.min(...ys)})`;
   const endLabel = (text, at, neighbour) => {
-    const [x, y] = points[at].map((value, axis) => value + 0.9 * (value - (points[neighbour] ?? [0, 0])[axis]));
+    const [x, y] = points[at].map(
+      (value, axis) => value + 0.9 * (value - (points[neighbour] ?? [0, 0])[axis]),
+    );
     return label(x, y + 4, text, { fill: COLOUR.muted, "font-size": 11 });
   };
   const bases = points.map(([x, y], at) => [
     svg("circle", { cx: x, cy: y, r: 7.6, fill: "#fff" }),
-    svg("circle", { cx: x, cy: y, r: 7.6, fill: BASE_COLOUR[sequence[at]] ?? COLOUR.grey, "fill-opacity": 0.38 }),
+    svg("circle", {
+      cx: x,
+      cy: y,
+      r: 7.6,
+      fill: BASE_COLOUR[sequence[at]] ?? COLOUR.grey,
+      "fill-opacity": 0.38,
+    }),
     label(x, y + 3.6, sequence[at].replace("T", "U"), { "font-size": 10, "font-weight": "bold" }),
   ]);
   const text = `${name}, ${energy.toFixed(1).replace("-", "−")} kcal/mol`;
@@ -69,7 +80,11 @@ export function structureFigure(name, sequence, [dotBracket, energy]) {
       "g",
       { transform: shift },
       svg("polyline", { points: points.join(" "), fill: "none", stroke: COLOUR.grey, "stroke-width": 1.2 }),
-      points.map((point, at) => partners[at] > at && rule(...point, ...points[partners[at]], { stroke: COLOUR.ink, "stroke-width": 3 })),
+      points.map(
+        (point, at) =>
+          partners[at] > at &&
+          rule(...point, ...points[partners[at]], { stroke: COLOUR.ink, "stroke-width": 3 }),
+      ),
       bases,
       endLabel("5′", 0, 1),
       endLabel("3′", points.length - 1, points.length - 2),

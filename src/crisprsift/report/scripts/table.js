@@ -26,7 +26,10 @@ export class Pager {
     const total = this.items.length;
     const last = Math.min(first + this.size, total);
     this.first = first;
-    put(this.status, total ? `${thousands(first + 1)}–${thousands(last)} of ${thousands(total)}` : "Nothing matches");
+    put(
+      this.status,
+      total ? `${thousands(first + 1)}–${thousands(last)} of ${thousands(total)}` : "Nothing matches",
+    );
     this.previous.disabled = first === 0;
     this.next.disabled = last === total;
     this.controls.hidden = total <= Math.min(this.size, PAGE_SIZES[0]);
@@ -42,12 +45,24 @@ export class DataTable {
   constructor(columns, rows, { pageSize = PAGE_SIZES[0] } = {}) {
     this.columns = columns.filter((column) => column && rows.some((row) => column.value(row) != null));
     this.headings = this.columns.map((column) =>
-      el("th", { scope: "col", class: column.isNumber && "number", title: column.help }, button(column.title, () => this.sortBy(column))),
+      el(
+        "th",
+        { scope: "col", class: column.isNumber && "number", title: column.help },
+        button(column.title, () => this.sortBy(column)),
+      ),
     );
     this.body = el("tbody");
     const sizes = [...new Set([pageSize, ...PAGE_SIZES])].map((size) => [size, `${thousands(size)} rows`]);
     const resize = (event) => this.resize(Number(event.target.value));
-    this.pager = new Pager(pageSize, (page) => put(this.body, page.map((row) => this.draw(row))), menu("Rows on a page", sizes, resize));
+    this.pager = new Pager(
+      pageSize,
+      (page) =>
+        put(
+          this.body,
+          page.map((row) => this.draw(row)),
+        ),
+      menu("Rows on a page", sizes, resize),
+    );
     this.pager.element.hidden = rows.length <= 1;
     const table = el("table", {}, el("thead", {}, el("tr", {}, this.headings)), this.body);
     this.element = el("div", {}, el("div", { class: "scrolls" }, table), this.pager.element);
@@ -87,13 +102,20 @@ export class DataTable {
     this.sign = this.sorted === column ? -this.sign : 1;
     this.sorted = column;
     for (const heading of this.headings) heading.removeAttribute("aria-sort");
-    this.headings[this.columns.indexOf(column)].setAttribute("aria-sort", this.sign > 0 ? "ascending" : "descending");
+    this.headings[this.columns.indexOf(column)].setAttribute(
+      "aria-sort",
+      this.sign > 0 ? "ascending" : "descending",
+    );
     this.show(this.unsorted);
   }
 
   draw(row) {
     const cells = this.columns.map((column) =>
-      el("td", { class: column.isNumber ? "number" : column.classes }, column.value(row) != null && (column.show ?? column.value)(row)),
+      el(
+        "td",
+        { class: column.isNumber ? "number" : column.classes },
+        column.value(row) != null && (column.show ?? column.value)(row),
+      ),
     );
     const line = el("tr", {}, cells);
     const target = line.querySelector("a");
@@ -111,7 +133,9 @@ export class DataTable {
 function sortedBy(rows, column, sign) {
   const compare = column.isNumber ? (one, other) => one - other : compareNames;
   const keyed = rows.map((row) => [column.value(row), row]);
-  keyed.sort(([one], [other]) => (one == null || other == null ? (one == null) - (other == null) : sign * compare(one, other)));
+  keyed.sort(([one], [other]) =>
+    one == null || other == null ? (one == null) - (other == null) : sign * compare(one, other),
+  );
   return keyed.map(([, row]) => row);
 }
 

@@ -14,27 +14,71 @@ const MAX_MOTIF_LENGTH = 1000;
 
 export function sequenceView(result) {
   const rowsOfSample = groupBy(result.rows, ({ cells }) => cells.sample);
-  const samples = [...new Set([...result.assemblies, ...result.rows.filter((row) => row.hasSequence).map(({ cells }) => cells.sample)])];
-  if (!samples.length) return { content: el("p", { class: "notice" }, "This report holds no sequence. Give make_report the assembly with --fasta.") };
-  const viewer = new Viewer(samples, (sample) => loadSegments(result, sample, rowsOfSample.get(sample) ?? []));
+  const samples = [
+    ...new Set([
+      ...result.assemblies,
+      ...result.rows.filter((row) => row.hasSequence).map(({ cells }) => cells.sample),
+    ]),
+  ];
+  if (!samples.length)
+    return {
+      content: el(
+        "p",
+        { class: "notice" },
+        "This report holds no sequence. Give make_report the assembly with --fasta.",
+      ),
+    };
+  const viewer = new Viewer(samples, (sample) =>
+    loadSegments(result, sample, rowsOfSample.get(sample) ?? []),
+  );
   return { content: viewer.element, update: (parameters) => viewer.follow(parameters) };
 }
 
 class Viewer {
   constructor(samples, load) {
     Object.assign(this, { samples, load, search: { hits: [] } });
-    this.sampleMenu = menu("Sample", samples.map((sample, at) => [at, sample]), () => this.open(samples[this.sampleMenu.value]));
+    this.sampleMenu = menu(
+      "Sample",
+      samples.map((sample, at) => [at, sample]),
+      () => this.open(samples[this.sampleMenu.value]),
+    );
     this.segmentMenu = menu("Contig", [], () => this.jump(this.segments[this.segmentMenu.value]));
-    this.arrayMenu = menu("Go to an array", [], () => this.arrayMenu.value && this.jump(...this.arrays[this.arrayMenu.value]));
-    const goTo = ({ target }) => /^\s*\d[\d, ]*$/.test(target.value) && this.jump(this.segment, Number(target.value.replace(/\D/g, "")));
-    const position = el("input", { "aria-label": "Go to position", placeholder: "Go to position", inputmode: "numeric", size: 13, onchange: goTo });
+    this.arrayMenu = menu(
+      "Go to an array",
+      [],
+      () => this.arrayMenu.value && this.jump(...this.arrays[this.arrayMenu.value]),
+    );
+    const goTo = ({ target }) =>
+      /^\s*\d[\d, ]*$/.test(target.value) && this.jump(this.segment, Number(target.value.replace(/\D/g, "")));
+    const position = el("input", {
+      "aria-label": "Go to position",
+      placeholder: "Go to position",
+      inputmode: "numeric",
+      size: 13,
+      onchange: goTo,
+    });
     const onkeydown = (event) => event.key === "Enter" && this.stepHit(event.shiftKey ? -1 : 1);
-    this.motif = el("input", { class: "motif", "aria-label": "Motif", placeholder: "IUPAC motif, as GTYGCA", spellcheck: "false", oninput: () => this.findMotif(), onkeydown });
-    this.hitButtons = [button("Previous hit", () => this.stepHit(-1)), button("Next hit", () => this.stepHit(1))];
+    this.motif = el("input", {
+      class: "motif",
+      "aria-label": "Motif",
+      placeholder: "IUPAC motif, as GTYGCA",
+      spellcheck: "false",
+      oninput: () => this.findMotif(),
+      onkeydown,
+    });
+    this.hitButtons = [
+      button("Previous hit", () => this.stepHit(-1)),
+      button("Next hit", () => this.stepHit(1)),
+    ];
     this.pageButtons = [button("Previous", () => this.turn(-1)), button("Next", () => this.turn(1))];
     [this.hitStatus, this.pageStatus] = [el("span", { role: "status" }), el("span")];
     [this.map, this.letters, this.scope] = [figureBox(), el("div", { class: "letters scrolls" }), el("span")];
-    const keys = [["in-repeat", "repeat"], ["in-spacer", "spacer"], ["hit-forward", "motif, forward strand"], ["hit-reverse", "motif, reverse strand"]];
+    const keys = [
+      ["in-repeat", "repeat"],
+      ["in-spacer", "spacer"],
+      ["hit-forward", "motif, forward strand"],
+      ["hit-reverse", "motif, reverse strand"],
+    ];
     this.element = el(
       "div",
       { class: "card viewer" },
@@ -42,7 +86,12 @@ class Viewer {
       el("div", { class: "toolbar" }, this.motif, this.hitButtons, this.hitStatus),
       this.map,
       this.letters,
-      el("div", { class: "toolbar pager" }, this.pageStatus, el("span", { class: "toolbar" }, this.pageButtons)),
+      el(
+        "div",
+        { class: "toolbar pager" },
+        this.pageStatus,
+        el("span", { class: "toolbar" }, this.pageButtons),
+      ),
       caption(markKeys(keys), this.scope),
     );
     addEventListener("resize", () => this.segment && this.letters.clientWidth && this.draw());
@@ -50,30 +99,47 @@ class Viewer {
 
   async follow(parameters) {
     const sample = parameters.get("sample");
-    if (this.samples.includes(sample)) await this.open(sample, parameters.get("contig"), Number(parameters.get("at")));
+    if (this.samples.includes(sample))
+      await this.open(sample, parameters.get("contig"), Number(parameters.get("at")));
     else if (this.segment) this.draw();
     else await this.open(this.samples[0]);
   }
 
   async open(sample, contig, position) {
     this.segments = await this.load(sample);
-    this.arrays = this.segments.flatMap((segment) => segment.arrays.map(({ start, row }) => [segment, start, row]));
+    this.arrays = this.segments.flatMap((segment) =>
+      segment.arrays.map(({ start, row }) => [segment, start, row]),
+    );
     this.sampleMenu.value = this.samples.indexOf(sample);
-    put(this.segmentMenu, this.segments.map((segment, value) => el("option", { value }, segmentName(segment))));
-    const arrayName = ({ contig, start, end, subtype }) => `${contig}: ${span(start, end)}${subtype ? ` (${subtype})` : ""}`;
-    put(this.arrayMenu, el("option", { value: "" }, "Go to an array"), this.arrays.map(([, , row], value) => el("option", { value }, arrayName(row.cells))));
+    put(
+      this.segmentMenu,
+      this.segments.map((segment, value) => el("option", { value }, segmentName(segment))),
+    );
+    const arrayName = ({ contig, start, end, subtype }) =>
+      `${contig}: ${span(start, end)}${subtype ? ` (${subtype})` : ""}`;
+    put(
+      this.arrayMenu,
+      el("option", { value: "" }, "Go to an array"),
+      this.arrays.map(([, , row], value) => el("option", { value }, arrayName(row.cells))),
+    );
     this.arrayMenu.hidden = !(this.arrays.length && this.segments[0].isWhole);
-    put(this.scope, this.segments[0].isWhole ? "The search covers all contigs of the sample." : "This sample's assembly isn't embedded, so only its arrays and their flanks are shown and searched.");
+    put(
+      this.scope,
+      this.segments[0].isWhole
+        ? "The search covers all contigs of the sample."
+        : "This sample's assembly isn't embedded, so only its arrays and their flanks are shown and searched.",
+    );
     this.collectHits();
     const onContig = this.segments.filter((segment) => segment.contig === contig);
-    const wanted = onContig.find(({ arrays }) => arrays.some(({ start }) => start === position)) ?? onContig[0];
+    const wanted =
+      onContig.find(({ arrays }) => arrays.some(({ start }) => start === position)) ?? onContig[0];
     if (wanted) this.jump(wanted, position);
     else this.jump(...(this.arrays[0] ?? [this.segments[0]]));
   }
 
   /** Letters on a line: as many tens as fit beside the positions. */
   get lineLength() {
-    return 10 * Math.min(Math.max(Math.floor((this.letters.clientWidth / LETTER_WIDTH - 12) / 11), 2), 12);
+    return 10 * Math.min(Math.max(Math.floor((this.letters.clientWidth / LETTER_WIDTH - 12) / 10), 2), 15);
   }
 
   jump(segment, position = segment.arrays[0]?.start ?? segment.first) {
@@ -94,7 +160,10 @@ class Viewer {
     this.top = segment.first + offset - (offset % lineLength);
     const range = [this.top, Math.min(this.top + LINES_ON_A_PAGE * lineLength - 1, lastOf(segment))];
     const hits = search.hits.filter((hit) => hit.segment === segment).map(({ at }) => at);
-    put(this.map, segmentMap(segment, hits, range, (position) => this.jump(segment, position)));
+    put(
+      this.map,
+      segmentMap(segment, hits, range, (position) => this.jump(segment, position)),
+    );
     put(this.letters, letterLines(segment, range, lineLength, search));
     put(this.pageStatus, `${segment.contig}: ${span(...range)}, forward strand`);
     this.pageButtons[0].disabled = range[0] === segment.first;
@@ -104,7 +173,9 @@ class Viewer {
   findMotif() {
     this.collectHits();
     const { hits } = this.search;
-    const ahead = hits.findIndex(({ segment, at }) => segment === this.segment && segment.first + at >= this.top);
+    const ahead = hits.findIndex(
+      ({ segment, at }) => segment === this.segment && segment.first + at >= this.top,
+    );
     if (hits.length) this.showHit(Math.max(ahead, 0));
     else this.draw();
   }
@@ -112,7 +183,9 @@ class Viewer {
   collectHits() {
     const motif = this.motif.value.toUpperCase().replace(/\s/g, "").replaceAll("U", "T");
     const stray = [...motif].find((letter) => !IUPAC_CODES.includes(letter));
-    const problem = (stray && `${stray} isn't an IUPAC code: use ${IUPAC_CODES}.`) || (motif.length > MAX_MOTIF_LENGTH && `A motif may have up to ${thousands(MAX_MOTIF_LENGTH)} letters.`);
+    const problem =
+      (stray && `${stray} isn't an IUPAC code: use ${IUPAC_CODES}.`) ||
+      (motif.length > MAX_MOTIF_LENGTH && `A motif may have up to ${thousands(MAX_MOTIF_LENGTH)} letters.`);
     if (problem || !motif) this.search = { hits: [], summary: problem };
     else this.search = searchSegments(this.segments, motif);
     put(this.hitStatus, this.search.summary);
@@ -129,7 +202,10 @@ class Viewer {
     const { segment, at, forward, reverse } = (this.search.current = hits[index]);
     const start = segment.first + at;
     const strands = forward && reverse ? "both strands" : `${strandSign(forward ? "+" : "-")} strand`;
-    put(this.hitStatus, `${summary} Hit ${thousands(index + 1)} is at ${span(start, start + motif.length - 1)}, ${strands}.`);
+    put(
+      this.hitStatus,
+      `${summary} Hit ${thousands(index + 1)} is at ${span(start, start + motif.length - 1)}, ${strands}.`,
+    );
     this.jump(segment, start);
   }
 }
@@ -140,10 +216,25 @@ function searchSegments(segments, motif) {
   const hits = [];
   for (const segment of segments) {
     for (const hit of find(segment.sequence)) {
-      if (hits.length === MAX_HITS) return { motif, find, hits, summary: `Over ${counted(MAX_HITS, "hit")}; the buttons step through those.` };
+      if (hits.length === MAX_HITS)
+        return {
+          motif,
+          find,
+          hits,
+          summary: `Over ${counted(MAX_HITS, "hit")}; the buttons step through those.`,
+        };
       hits.push(Object.assign(hit, { segment }));
     }
   }
-  const [forward, reverse] = ["forward", "reverse"].map((strand) => thousands(hits.filter((hit) => hit[strand]).length));
-  return { motif, find, hits, summary: hits.length ? `${counted(hits.length, "hit")}: ${forward} forward, ${reverse} reverse.` : "No hits." };
+  const [forward, reverse] = ["forward", "reverse"].map((strand) =>
+    thousands(hits.filter((hit) => hit[strand]).length),
+  );
+  return {
+    motif,
+    find,
+    hits,
+    summary: hits.length
+      ? `${counted(hits.length, "hit")}: ${forward} forward, ${reverse} reverse.`
+      : "No hits.",
+  };
 }
