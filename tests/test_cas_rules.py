@@ -41,6 +41,7 @@ def subtypes(found, end=100_000):
     [
         (I_C, "I-C"),
         (III_B, "III-B"),
+        (f"{I_C} cas10d:I-D csc1:I-D csc2:I-D", "I-C I-D"),
         (f"{I_C} {III_B}", "I-C III-B"),
         (f"{III_B} csm2:III-A csm3:III-A csm4:III-A", "III-A III-B"),
         ("cas8b1:I-B cas7:I-B cas5:I-A cas3 cas1:I-A cas4:I-A", "I-B"),

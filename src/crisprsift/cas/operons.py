@@ -116,6 +116,12 @@ def _elect(members: Sequence[CasGene], operon: Sequence[CasGene], cas_type: str)
     """The subunits decide. Adaptation genes move between subtypes, so they only break ties."""
     voted = {subtype_of(variant) for gene in members for variant in gene.votes}
     leaders = _tally(members, {subtype for subtype in voted if type_of(subtype) == cas_type})
+    for subtype in sorted(leaders):
+        if (
+            _count_subunits(g for g in members if _favourites(g.votes) & leaders == {subtype})
+            >= MIN_RIVAL_SUBUNITS
+        ):
+            return subtype  # it stands on its own genes, whatever ties with it
     if len(leaders) > 1 and "III-D" in leaders and Counter(g.name for g in members)["csm3"] > 1:
         return "III-D"  # III-A has one csm3; III-D has several paralogues
     if len(leaders) > 1:

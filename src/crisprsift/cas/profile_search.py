@@ -44,7 +44,7 @@ LONG_PROFILE = 550
 # Genes this near an array meet every profile, whatever the scouts say: room for a leader and a small gene.
 ARRAY_REACH = 1000
 # Related profiles are dealt into this many rounds, so that an early match spares aligning worse ones.
-ROUNDS = 4
+ROUNDS = 8
 # HMMER's three filters, as P-values. Its defaults keep matches far weaker than MIN_SCORE.
 _MSV_FILTER = 2e-3
 _VITERBI_FILTER = 1e-4

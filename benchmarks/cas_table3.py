@@ -1,0 +1,99 @@
+"""Table 3 of Nethery et al. 2021 for our models: repeat calls scored against cas genes, on the loci.
+
+python benchmarks/cas_table3.py --work DIR
+
+The arrays and their cas subtypes are kept in DIR, so another model costs only its classification.
+"""
+
+import argparse
+from pathlib import Path
+from shlex import quote
+
+from common import data_folder, print_table, timed
+from crisprsift.cas.evidence import MULTIPLE
+from crisprsift.cas.metrics import CALL_SETS, Metrics
+from crisprsift.dna import canonical
+from crisprsift.formats.delimited import Table
+
+PAPER_F1 = {
+    "I-A": 0.94, "I-B": 0.91, "I-C": 1.00, "I-D": 0.92, "I-E": 0.99, "I-F": 1.00, "I-G": 0.64, "II-A": 0.98,
+    "II-C": 0.99, "III-A": 0.85, "III-B": 0.31, "III-D": 0.92, "V-A": 0.93, "V-F": 0.00, "V-K": 0.89,
+    "VI-A": 0.00, "VI-B": 1.00, "overall": 0.97,
+}  # fmt: skip
+MODELS = {"default": "", "paper's recipe": "--preset crisprclassify"}
+
+
+def read(path: Path) -> list[dict[str, str]]:
+    return [row.cells for row in Table(path, ("sample", "contig", "start", "end"))]
+
+
+def score(rows: list[dict[str, str]]) -> Metrics:
+    metrics = Metrics()
+    for row in rows:
+        metrics.add(row)
+    return metrics
+
+
+def f1(metrics: Metrics, calls: str, subtype: str) -> str:
+    found = metrics.scores(calls).get(subtype)
+    return f"{found.f1:.2f} ({found.support})" if found and found.support else ""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", type=Path, required=True)
+    work = parser.parse_args().work
+    work.mkdir(parents=True, exist_ok=True)
+    fasta, typed = quote(str(data_folder() / "loci.fna.gz")), work / "typed.tsv"
+    if not typed.exists():
+        timed(
+            f"find_arrays {fasta} | filter_arrays | rf_validate | cas_benchmark --fasta {fasta} -o {quote(str(typed))}"
+        )
+    training = {
+        canonical(row.cells["repeat"]) for row in Table(data_folder() / "repeats/typed.tsv", ["repeat"])
+    }
+
+    results, summary = {}, []
+    for model, flags in MODELS.items():
+        timed(
+            [
+                "classify",
+                typed,
+                *flags.split(),
+                "-o",
+                work / "arrays.tsv",
+                "--repeats-output",
+                work / "repeats.tsv",
+            ]
+        )
+        arrays = read(work / "arrays.tsv")
+        genes = {row["array_id"]: row["cas_subtype"] for row in arrays}
+        repeats = [row | {"cas_subtype": genes[row["array_id"]]} for row in read(work / "repeats.tsv")]
+        for unit, rows, column in (("repeat", repeats, "repeat"), ("array", arrays, "consensus")):
+            metrics = results[f"{model}, by {unit}"] = score(rows)
+            scored = [row for row in rows if row["cas_subtype"] not in ("", MULTIPLE)]
+            seen = sum(canonical(row[column]) in training for row in scored) / len(scored)
+            cells = [f1(metrics, calls, "overall") for calls in CALL_SETS]
+            summary.append((f"{model}, by {unit}", *cells, f"{seen:.0%}"))
+
+    subtypes = sorted({truth for metrics in results.values() for truth, _ in metrics.confusion["confident"]})
+    print_table(
+        ("subtype", "paper", *results),
+        (
+            (
+                name,
+                f"{PAPER_F1[name]:.2f}" if name in PAPER_F1 else "",
+                *(f1(m, "confident", name) for m in results.values()),
+            )
+            for name in [*subtypes, "overall"]
+        ),
+    )
+    print_table(("overall F1", *CALL_SETS, "seen in training"), summary)
+    coverage = results["default, by array"].coverage
+    print_table(
+        ("arrays", "count", "share"), ((k, n, f"{n / coverage['total']:.1%}") for k, n in coverage.items())
+    )
+
+
+if __name__ == "__main__":
+    main()
