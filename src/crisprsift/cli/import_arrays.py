@@ -2,7 +2,6 @@
 
 Reads MinCED (text, GFF), CRT, PILER-CR, CRISPRDetect (text, GFF), CRISPRCasFinder (JSON, TSV),
 CRISPRidentify (Summary.csv, Complete_summary.csv) and CRISPRCasTyper (crisprs_all.tab).
-A sample sheet here has the columns sample, arrays (the result file) and, if you have it, fasta.
 """
 
 import argparse
@@ -42,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="also import CRISPRidentify's alternative, discarded and low-score candidates",
     )
     command.add_output(parser)
-    command.add_sample_names(parser)
+    command.add_sample_names(parser, "sample, arrays (the result file) and, if you have it, fasta")
 
 
 def run(arguments: argparse.Namespace) -> None:

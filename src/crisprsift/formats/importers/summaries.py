@@ -11,8 +11,8 @@ from crisprsift.errors import DataError
 from crisprsift.formats.delimited import Row, Table
 from crisprsift.formats.importers.calls import Call, Lines, bases, first_word
 
-# The others are CRISPRidentify's rejects, and second readings of the arrays that it keeps.
-_KEPT_CATEGORIES = ("bona-fide", "possible", "")
+# CRISPRidentify's rejects, and its second readings of the arrays that it keeps.
+_DISCARDED_CATEGORY = re.compile("discard|low|alternative", re.IGNORECASE)
 _OPTIONAL_COLUMNS = (
     "name", "strand", "category", "number_of_spacers", "n_repeats", "trusted",
     "spacers_nb", "crisprdirection", "potential_orientation_(at%)", "evidence_level",
@@ -52,7 +52,7 @@ def read_crispridentify(lines: Lines, name: str) -> Iterator[Call]:
             n_repeats=_count(row, "number_of_spacers", plus=1),
             strand=_strand(row.cells.get("strand")),
             confidence=category,
-            is_discarded=category.lower().replace(" ", "-").replace("_", "-") not in _KEPT_CATEGORIES,
+            is_discarded=bool(_DISCARDED_CATEGORY.search(category)),
         )
 
 
@@ -110,4 +110,4 @@ def _count(row: Row, column: str, plus: int = 0) -> int:
 
 
 def _strand(word: str | None) -> str:
-    return _STRANDS.get((word or "").lower(), "")
+    return _STRANDS.get((word or "").lower().strip(" ."), "")
