@@ -8,6 +8,7 @@ from pathlib import Path
 
 from crisprsift.errors import DataError
 from crisprsift.formats.delimited import Table
+from crisprsift.formats.feature_table import has_features
 from crisprsift.formats.streams import Source, read_lines
 from crisprsift.formats.table import ARRAY_COLUMNS, REQUIRED_COLUMNS, parse_array, probabilities
 from crisprsift.provenance import read_record
@@ -56,7 +57,7 @@ def merge_results(files: Iterable[Source], folder: Path) -> None:
 
 
 def _kind(table: Table) -> str:
-    if "gc" in table.columns and "repeat_count" in table.columns and "subtype" not in table.columns:
+    if has_features(table.columns):
         raise DataError(f"{table.name} holds features: run classify on it first")
     for kind, required in _KINDS.items():
         if all(column in table.columns for column in required):

@@ -1,6 +1,7 @@
 """The way into every tool: one parser set-up, and one place that turns errors into exit codes."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -81,6 +82,8 @@ def run_tool(tool: str, argv: Sequence[str] | None = None) -> int:
 def _run(tool: str, argv: Sequence[str] | None) -> int:
     # Our matrices are small: OpenBLAS's threads only slow the start and ignore --threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting garbage every few hundred objects costs a tenth of a short run, and we make few cycles.
+    gc.set_threshold(100_000)
     try:
         parser = build_parser(tool)
         parse = parser.parse_args if tool == "train_model" else parser.parse_intermixed_args

@@ -61,6 +61,8 @@ class _Walk:
     matcher: Any
     length: Index
     spacer: Index
+    max_edits: Index
+    gap_gain: object
     shortest: Index
     longest: Index
     is_lenient: cython.bint
@@ -72,6 +74,8 @@ class _Walk:
         self.spacer = spacer
         self.is_lenient = options.damaged_copies
         self.is_probe = is_probe
+        self.max_edits = int(SOUND_EDITS * self.length)
+        self.gap_gain = _PROBE_GAP_GAIN if is_probe else _GAP_GAIN
         if self.is_lenient:
             # Room for a double spacer, or for two spacers around a copy that is past recognition.
             self.shortest, self.longest = 1, 2 * spacer + self.length + SPACER_SLACK
@@ -79,6 +83,7 @@ class _Walk:
             self.shortest = options.min_spacer_length
             self.longest = options.max_spacer_length + (options.max_repeat_length - self.length) * is_probe
 
+    @cython.cfunc
     def follow(self, anchor: Copy) -> list[Copy]:
         copies = [anchor]
         end: Index = anchor[1]
@@ -101,11 +106,12 @@ class _Walk:
                 self._settle_end(copies)
         return copies
 
+    @cython.cfunc
     def _sound_copy(self, end: Index) -> Copy | None:
         stop: Index = end + self.longest + self.length
-        gap_gain = _PROBE_GAP_GAIN if self.is_probe else _GAP_GAIN
-        return self.matcher.first_copy(end + self.shortest, stop, int(SOUND_EDITS * self.length), gap_gain)
+        return self.matcher.first_copy(end + self.shortest, stop, self.max_edits, self.gap_gain)
 
+    @cython.cfunc
     def _degenerate_copy(self, end: Index) -> Copy | None:
         expected: Index = end + self.spacer
         copy = self.matcher.best_straight(
@@ -113,6 +119,7 @@ class _Walk:
         )
         return copy if copy and copy[2] <= DEGENERATE_MISMATCHES * self.length else None
 
+    @cython.cfunc
     def _damaged_copies(self, gap_start: Index, gap_end: Index) -> list[Copy]:
         """The copy in the middle of a gap that is a period too long, if one can be made out."""
         middle: Index = (gap_start + gap_end - self.length) // 2
@@ -126,7 +133,8 @@ class _Walk:
         allowed = _DAMAGED_MISMATCHES if abs(copy[0] - middle) <= _SPACER_JITTER else _DISPLACED_MISMATCHES
         return [copy] if copy[2] - unknown <= allowed * (self.length - unknown) else []
 
-    def _drop_stray_end(self, copies: list[Copy]) -> None:
+    @cython.cfunc
+    def _drop_stray_end(self, copies: list[Copy]) -> cython.void:
         """A last copy after an odd gap has to be nearly exact, and the gap at most a double spacer."""
         while len(copies) > 1:
             start, _, errors = copies[-1]
@@ -137,7 +145,8 @@ class _Walk:
                 return
             copies.pop()
 
-    def _settle_end(self, copies: list[Copy]) -> None:
+    @cython.cfunc
+    def _settle_end(self, copies: list[Copy]) -> cython.void:
         """Lay the last copy at full length, and add or prefer one that the contig's end cuts."""
         start, end, errors = copies.pop()
         if errors and copies:
@@ -153,6 +162,7 @@ class _Walk:
         if partial := self._partial_copy(end):
             copies.append(partial)
 
+    @cython.cfunc
     def _partial_copy(self, end: Index) -> Copy | None:
         best = None
         best_margin: Index = -1

@@ -97,8 +97,20 @@ class Matcher:
         start: Index
         best_start: Index = -1
         best: Index = self.length + 1
-        for start in range(first, min(last, self.size - self.length) + 1):
-            count: Index = self.mismatches(start, self.length)
+        # The window of the contig, as a word for each base, slides on by one shift.
+        windows = cython.declare(cython.ulonglong[5], [0, 0, 0, 0, 0])
+        newest: Word = cython.cast(Word, 1) << (self.length - 1)
+        code: cython.int
+        for start in range(first - self.length + 1, min(last, self.size - self.length) + 1):
+            for code in range(4):
+                windows[code] >>= 1
+            windows[self._code(start + self.length - 1)] |= newest
+            if start < first:
+                continue
+            matches: Word = 0
+            for code in range(4):
+                matches |= windows[code] & self._columns[code]
+            count: Index = self.length - _count_bits(matches)
             if count < best or (count == best and abs(start - expected) < abs(best_start - expected)):
                 best_start, best = start, count
         return None if best_start < 0 else (best_start, best_start + self.length, best)
@@ -132,3 +144,13 @@ class Matcher:
                 break
             at += step
         return best_at, best
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _count_bits(word: Word) -> Index:
+    every: Word = ~cython.cast(Word, 0)
+    word -= (word >> 1) & every // 3
+    word = (word & every // 5) + ((word >> 2) & every // 5)
+    return (((word + (word >> 4)) & every // 17) * (every // 255)) >> 56

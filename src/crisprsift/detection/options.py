@@ -8,7 +8,7 @@ from crisprsift.options import Options, option
 LONGEST_REPEAT = 64
 
 _MINCED = {
-    "seed_length": 8, "seed_step": 1, "min_repeat_length": 23, "max_repeat_length": 47,
+    "seed_length": 8, "exhaustive": True, "min_repeat_length": 23, "max_repeat_length": 47,
     "min_spacer_length": 26, "max_spacer_length": 50, "extension": "threshold",
     "left_agreement": 0.75, "right_agreement": 0.75, "damaged_copies": False,
 }  # fmt: skip
@@ -25,9 +25,11 @@ class DetectionOptions(Options):
     min_spacer_length: int = option(18, "shortest typical spacer", minimum=5, maximum=500)
     max_spacer_length: int = option(79, "longest typical spacer", minimum=5, maximum=500)
     seed_length: int = option(
-        8, "bases that two neighbouring copies must share exactly", minimum=4, maximum=14
+        7, "bases that two neighbouring copies must share exactly", minimum=4, maximum=14
     )
-    seed_step: int = option(8, "try a seed at every Nth base", minimum=1, maximum=16)
+    exhaustive: bool = option(
+        False, "try a seed at every base, not one in ten: slower, and finds little more"
+    )
     extension: str = option(
         "likelihood",
         "grow a repeat as far as the evidence favours, across variable columns, or to the first column"

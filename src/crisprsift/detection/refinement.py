@@ -1,8 +1,11 @@
+# cython: wraparound=True
 """From a contig's seeds to its arrays."""
 
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
+
+import cython
 
 from crisprsift.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag
 from crisprsift.detection.boundaries import Columns
@@ -12,7 +15,9 @@ from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
 from crisprsift.errors import DataError
 
 # Copies and boundaries are each found from the other. Nearly all arrays settle in two rounds.
-_ROUNDS = 4
+_ROUNDS = 3
+# A repeat this much too short will not grow enough in later rounds.
+_HOPELESS_SHORTFALL = 4
 # The ends of a seed may be spacer that two copies share by chance.
 _PROBE_LENGTH = 24
 _SHORTEST_PAIR = 14
@@ -70,7 +75,7 @@ def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidat
     )
     candidate = Candidate(repeat, copies)
     for round in range(_ROUNDS):
-        if len(candidate.copies) < 2:
+        if len(candidate.copies) < (3 if round and options.min_repeats > 2 and not options.one_spacer else 2):
             break
         # Not the repeat's own length, which may come from a copy with an indel.
         length = _median([end - start for start, end, _ in candidate.copies])
@@ -81,7 +86,10 @@ def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidat
         if round and repeat == candidate.repeat:
             break
         spacer = _median(candidate.gaps()) + length - len(repeat)
-        if not (options.seed_length <= len(repeat) <= LONGEST_REPEAT and spacer > 0):
+        shortest = (
+            _SHORTEST_PAIR if len(candidate.copies) == 2 else options.min_repeat_length - _HOPELESS_SHORTFALL
+        )
+        if not (shortest <= len(repeat) <= LONGEST_REPEAT and spacer > 0):
             return Candidate(b"", candidate.copies)
         anchor = _anchor(Matcher(contig, repeat), candidate.copies, length // 2 - len(left))
         if anchor is None:

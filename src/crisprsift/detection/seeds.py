@@ -1,9 +1,11 @@
 """The scan of every base, for stretches that recur at an array's period. It runs without the GIL."""
 
+import sys
 from array import array
 from typing import Any
 
 import cython
+from cython.cimports.libc.string import memcpy
 
 from crisprsift.detection.options import DetectionOptions
 from crisprsift.dna import COMPLEMENTS, IUPAC_CODES
@@ -12,24 +14,37 @@ from crisprsift.formats.fasta_parser import Block
 Bytes: Any = cython.typedef(cython.uchar[::1])
 Offsets: Any = cython.typedef(cython.longlong[::1])
 Index: Any = cython.typedef(cython.Py_ssize_t)
+Places: Any = cython.typedef(cython.int[::1])
+Word: Any = cython.typedef(cython.ulonglong)
 
 _COMPLEMENT = cython.declare(cython.uchar[256])
 _COMPLEMENT[:] = list(bytes.maketrans(IUPAC_CODES.encode(), COMPLEMENTS.encode()))
+# Two neighbouring bases, reverse-complemented in one look-up.
+_TURNED_PAIRS = cython.declare(cython.ushort[65536])
+for _first in IUPAC_CODES.encode():
+    for _second in IUPAC_CODES.encode():
+        _TURNED_PAIRS[_first << 8 | _second] = _COMPLEMENT[_second] << 8 | _COMPLEMENT[_first]
 
-# Positions coded at a time, to stay in the first-level cache.
-_TILE = cython.declare(Index, 8192)
+# The table of last-seen words stays in the first-level cache, and loses under 1% of seeds to collisions.
+_TABLE_SIZE = 1 << 12
+_NEVER = -(1 << 20)
 _BUFFERED_SEEDS = cython.declare(Index, 1024)
 
-# A match scores 1 and a mismatch -2. Random sequence reaches 14 about once in 300 kb.
+# A match scores 1 and a mismatch -2. Random sequence reaches 16 about once in 3 Mb.
 _MISMATCH_COST = cython.declare(cython.int, 2)
-_MIN_SCORE = cython.declare(cython.int, 14)
+_MIN_SCORE = cython.declare(cython.int, 16)
+# One of a one-spacer array's two copies is often degenerate.
+_MIN_PAIR_SCORE = cython.declare(cython.int, 13)
 _MAX_SCORE_DROP = cython.declare(cython.int, 6)
 # Spacers that start or end alike make the shared stretch this much longer than the repeat.
 _CHANCE_OVERHANG = cython.declare(Index, 10)
-# Unrelated spacers are 25 to 45% alike. From here on the whole period is a tandem repeat's unit.
-_TANDEM_IDENTITY = cython.declare(cython.double, 0.7)
-# A third copy must match this many bases of the stretch more than it mismatches: 12 of 16, or 19 of 30.
-_THIRD_COPY_SURPLUS = cython.declare(Index, 8)
+# Unrelated spacers match at 25 to 35% of their bases. Past this share and margin, which one pair in a hundred
+# reaches where they are nearly all A and T, the whole period is a tandem repeat's unit.
+_TANDEM_IDENTITY = cython.declare(cython.double, 0.45)
+_TANDEM_MARGIN = cython.declare(cython.double, 3)
+_TANDEM_PROBE = cython.declare(Index, 16)
+# A third copy must match this many bases of the stretch more than it mismatches: 13 of 16, or 20 of 30.
+_THIRD_COPY_SURPLUS = cython.declare(Index, 9)
 
 
 @cython.final
@@ -38,14 +53,17 @@ class SeedScanner:
     """Finds the seeds of a block's contigs. One thread may use a scanner at a time."""
 
     _seed_length: Index
-    _step: Index
+    _seed_mask: Word
+    _is_exhaustive: cython.bint
     _min_period: Index
     _n_periods: Index
     _max_shared: Index
-    _min_length: Index
+    _min_score: Index
     _needs_third_copy: cython.bint
     _bases: Bytes
-    _fourmers: Bytes
+    _last_seen: Places
+    _seeds: list[tuple[int, int, int, int]]
+    _explored: Index
     _matches: Bytes
     _found: Offsets
     _n_found: Index
@@ -55,14 +73,16 @@ class SeedScanner:
 
     def __init__(self, options: DetectionOptions) -> None:
         self._seed_length = options.seed_length
-        self._step = options.seed_step
+        self._seed_mask = int.from_bytes((b"\xff" * options.seed_length).ljust(8, b"\0")[:8], sys.byteorder)
+        self._is_exhaustive = options.exhaustive
         self._min_period = options.min_repeat_length + options.min_spacer_length
         self._n_periods = options.max_repeat_length + options.max_spacer_length - self._min_period + 1
         self._max_shared = options.max_repeat_length + _CHANCE_OVERHANG
-        self._min_length = self._min_period + _MIN_SCORE
+        self._min_score = (
+            _MIN_PAIR_SCORE if options.one_spacer else min(_MIN_SCORE, options.min_repeat_length)
+        )
         self._needs_third_copy = options.min_repeats > 2 and not options.one_spacer
-        self._fourmers = bytearray(_TILE + self._min_period + self._n_periods + 128)
-        self._matches = bytearray(self._n_periods)
+        self._matches = bytearray(self._n_periods + 2 * _TANDEM_PROBE)
         self._found = array("q", bytes(8 * 4 * _BUFFERED_SEEDS))
 
     def scan(self, block: Block) -> tuple[bytearray, list[tuple[int, int, int, int]]]:
@@ -72,111 +92,128 @@ class SeedScanner:
         therefore searched as the same text, and give mirrored arrays.
         """
         turned = bytearray(block.count)
-        seeds: list[tuple[int, int, int, int]] = []
+        self._seeds = []
+        self._last_seen = array("i", [_NEVER]) * _TABLE_SIZE
         is_turned: Bytes = turned
         offsets: Offsets = block.offsets
         count: Index = block.count
         contig: Index
-        at: Index
         self._bases = block.bases
         with cython.nogil:
             for contig in range(count):
                 self._contig, self._start, self._stop = contig, offsets[contig], offsets[contig + 1]
-                if self._stop - self._start < self._min_length:
+                if self._stop - self._start < self._min_period + self._min_score:
                     continue
                 is_turned[contig] = _turn_if_smaller(self._bases, self._start, self._stop)
-                at = self._start
-                while at + self._min_period + self._seed_length <= self._stop:
-                    at = self._scan_tile(at)
-                    if self._n_found == _BUFFERED_SEEDS:
-                        with cython.gil:
-                            self._collect(seeds)
-        self._collect(seeds)
+                self._explored = self._start
+                # Constant steps let the compiler unroll. Every 2nd word against every 5th tries one pair in 10.
+                if self._is_exhaustive:
+                    self._scan_contig(1, 1)
+                else:
+                    self._scan_contig(2, 5)
+        self._collect()
         # The block's memory can't grow while it is viewed.
         self._bases = self._matches
-        return turned, seeds
+        return turned, self._seeds
 
-    def _collect(self, seeds: list[tuple[int, int, int, int]]) -> None:
+    def _collect(self) -> None:
         at: Index
         for at in range(0, 4 * self._n_found, 4):
-            seeds.append((self._found[at], self._found[at + 1], self._found[at + 2], self._found[at + 3]))
+            self._seeds.append(
+                (self._found[at], self._found[at + 1], self._found[at + 2], self._found[at + 3])
+            )
         self._n_found = 0
 
     @cython.cfunc
+    @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _scan_tile(self, first: Index) -> Index:
-        """Try the seeds of one tile, and return where to go on. A seed is compared by its two outer 4-mers."""
-        step: Index = self._step
-        tail: Index = self._seed_length - 4
+    def _scan_contig(self, store_step: Index, look_step: Index) -> cython.int:
+        """Look each word up among those a period or more back, which are stored that far behind."""
+        bases: Bytes = self._bases
+        last_seen: Places = self._last_seen
+        mask: Word = self._seed_mask
         min_period: Index = self._min_period
-        n_periods: Index = self._n_periods
-        n_seeds: Index = min(_TILE, self._stop - first - min_period - self._seed_length + 1)
-        coded: Index = min(n_seeds + min_period + n_periods + tail, self._stop - first - 3)
-        _code_fourmers(self._bases, first, coded, self._fourmers)
-        at: Index = 0
-        while at < n_seeds and self._n_found < _BUFFERED_SEEDS:
-            at = _next_recurring(self._fourmers, at, n_seeds, step, tail, min_period, n_periods)
-            if at < n_seeds:
-                at = max(at + step, self._try_seed(first, at) - first)
-        return first + at
+        n_periods: cython.size_t = self._n_periods
+        stride: Index = store_step * look_step
+        behind: Index = self._start
+        last: Index = self._stop - min_period - stride - max(8, self._seed_length)
+        turn: Index
+        while behind <= last:
+            for turn in range(look_step):
+                at: Index = behind + turn * store_step
+                last_seen[_slot(_word(bases, at, mask))] = at
+            for turn in range(store_step):
+                at = behind + turn * look_step
+                seen: Index = last_seen[_slot(_word(bases, at + min_period, mask))]
+                if cython.unlikely(cython.cast(cython.size_t, at - seen) < n_periods):
+                    self._try_seed(seen, at + min_period - seen)
+            behind += stride
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _try_seed(self, first: Index, in_tile: Index) -> Index:
-        """Weigh a seed at each period that it recurs at, and return how far the scan may skip."""
-        at: Index = first + in_tile
-        if self._bases[at] == ord("N"):
-            while at < self._stop and self._bases[at] == ord("N"):
-                at += 1
-            return at
-        period: Index
-        tail: Index = self._seed_length - 4
-        code: cython.uchar = self._fourmers[in_tile]
-        last: Index = min(self._min_period + self._n_periods - 1, self._stop - at - self._seed_length)
-        for period in range(self._min_period, last + 1):
-            if (
-                self._fourmers[in_tile + period] == code
-                and self._fourmers[in_tile + period + tail] == self._fourmers[in_tile + tail]
-            ):
-                skip: Index = self._weigh(at, period)
-                if skip:
-                    return skip
-        return at
+    def _try_seed(self, at: Index, period: Index) -> cython.int:
+        """Most are words that only share a slot, and many lie in a stretch that is already weighed."""
+        if (
+            at >= self._start
+            and at + period >= self._explored
+            and _word(self._bases, at, self._seed_mask) == _word(self._bases, at + period, self._seed_mask)
+            and _count_matches(self._bases, at, at + self._seed_length, period) == self._seed_length
+        ):
+            self._weigh(at, period)
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _weigh(self, at: Index, period: Index) -> Index:
-        """Keep a seed that could lie in an array's repeat. Return how far the scan may skip, or 0."""
+    def _weigh(self, at: Index, period: Index) -> cython.int:
+        """Keep a seed whose stretch could be an array's repeat."""
         after: Index = at + self._seed_length
-        if _count_matches(self._bases, at, after, period) < self._seed_length:
-            return 0
         left: Index
         right: Index
         left_score: Index
         right_score: Index
         left, left_score = _extend(self._bases, at - 1, -1, min(at - self._start, period), period)
         right, right_score = _extend(self._bases, after, 1, self._stop - period - after, period)
-        if left_score + self._seed_length + right_score < _MIN_SCORE:
+        if left_score + self._seed_length + right_score < self._min_score:
             return 0
         start: Index = at - left
         end: Index = after + right
+        self._explored = end + period
         if end - start > min(self._max_shared, period - _CHANCE_OVERHANG):
-            return end
-        gap_end: Index = min(start + period, self._stop - period)
-        is_tandem: cython.bint = _count_matches(self._bases, end, gap_end, period) > _TANDEM_IDENTITY * (
-            start + period - end
-        )
-        if not is_tandem and (not self._needs_third_copy or self._has_third_copy(start, end, period)):
+            return 0
+        if not self._is_tandem(start, end, period) and (
+            not self._needs_third_copy or self._has_third_copy(start, end, period)
+        ):
             slot: Index = 4 * self._n_found
             self._found[slot] = self._contig
             self._found[slot + 1] = start - self._start
             self._found[slot + 2] = end - start
             self._found[slot + 3] = period
             self._n_found += 1
-        return end
+            if self._n_found == _BUFFERED_SEEDS:
+                with cython.gil:
+                    self._collect()
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _is_tandem(self, start: Index, end: Index, period: Index) -> cython.int:
+        """Whether what would be the spacer recurs too: in step, or its middle shifted by indels."""
+        gap: Index = start + period - end
+        matches: Index = _count_matches(self._bases, end, min(end + gap, self._stop - period), period)
+        if matches > _TANDEM_IDENTITY * gap + _TANDEM_MARGIN:
+            return True
+        middle: Index = end + (gap - _TANDEM_PROBE) // 2
+        return gap >= _TANDEM_PROBE and (
+            self._most_matches(
+                middle, middle + _TANDEM_PROBE, middle + period - _TANDEM_PROBE, 2 * _TANDEM_PROBE
+            )
+            >= _TANDEM_PROBE - 2
+        )
 
     @cython.cfunc
     @cython.nogil
@@ -188,18 +225,18 @@ class SeedScanner:
             return True
         needed: cython.double = (end - start + _THIRD_COPY_SURPLUS) / 2
         return (
-            self._most_matches(start, end, start - max_period) >= needed
-            or self._most_matches(start, end, start + period + self._min_period) >= needed
+            self._most_matches(start, end, start - max_period, self._n_periods) >= needed
+            or self._most_matches(start, end, start + period + self._min_period, self._n_periods) >= needed
         )
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _most_matches(self, start: Index, end: Index, first: Index) -> cython.int:
-        """The best match of a stretch within a range of periods, a column at a time so that it vectorises."""
+    def _most_matches(self, start: Index, end: Index, first: Index, count: Index) -> cython.int:
+        """The best match of a stretch at `count` places from `first`, a column at a time so that it vectorises."""
         bases: Bytes = self._bases
         matches: Bytes = self._matches
-        count: Index = min(first + self._n_periods, self._stop - (end - start) + 1) - max(first, self._start)
+        count = min(first + count, self._stop - (end - start) + 1) - max(first, self._start)
         first = max(first, self._start)
         offset: Index
         column: Index
@@ -216,41 +253,24 @@ class SeedScanner:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
-@cython.exceptval(-1, check=False)
-def _code_fourmers(bases: Bytes, first: Index, count: Index, fourmers: Bytes) -> cython.int:
-    """A byte for each 4-mer. Bits 1 and 2 of a letter tell A, C, G and T apart."""
-    at: Index
-    for at in range(count):
-        head: cython.uchar = (bases[first + at] & 6) * 4 + (bases[first + at + 1] & 6)
-        tail: cython.uchar = (bases[first + at + 2] & 6) * 4 + (bases[first + at + 3] & 6)
-        fourmers[at] = head * 8 + (tail >> 1)
-    return 0
+@cython.exceptval(check=False)
+def _word(bases: Bytes, at: Index, mask: Word) -> Word:
+    """A seed's letters, or the first eight, as one number."""
+    word = cython.declare(Word, 0)
+    memcpy(cython.address(word), cython.address(bases[at]), 8)
+    return word & mask
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
-@cython.exceptval(-1, check=False)
-def _next_recurring(
-    fourmers: Bytes, at: Index, stop: Index, step: Index, tail: Index, min_period: Index, n_periods: Index
-) -> Index:
-    """The next seed whose two 4-mers both recur. Periods go 96 at a time, which the compiler unrolls."""
-    first: Index
-    offset: Index
-    while at < stop:
-        head_code: cython.uchar = fourmers[at]
-        tail_code: cython.uchar = fourmers[at + tail]
-        for first in range(at + min_period, at + min_period + n_periods, 96):
-            least: cython.uchar = 255
-            for offset in range(96):
-                difference: cython.uchar = (fourmers[first + offset] ^ head_code) | (
-                    fourmers[first + offset + tail] ^ tail_code
-                )
-                least = min(least, difference)
-            if least == 0:
-                return at
-        at += step
-    return at
+@cython.exceptval(check=False)
+def _slot(word: Word) -> Index:
+    """A multiplicative hash to the table's 12 bits."""
+    multiplier: Word = 0x9E3779B97F4A7C15
+    return word * multiplier >> 52
 
 
 @cython.cfunc
@@ -294,8 +314,30 @@ def _turn_if_smaller(bases: Bytes, start: Index, stop: Index) -> cython.int:
         last -= 1
     if start > last or bases[start] < _COMPLEMENT[bases[last]]:
         return False
+    left = cython.declare(Word, 0)
+    right = cython.declare(Word, 0)
+    while last - start >= 15:
+        memcpy(cython.address(left), cython.address(bases[start]), 8)
+        memcpy(cython.address(right), cython.address(bases[last - 7]), 8)
+        left, right = _turn_word(right), _turn_word(left)
+        memcpy(cython.address(bases[start]), cython.address(left), 8)
+        memcpy(cython.address(bases[last - 7]), cython.address(right), 8)
+        start += 8
+        last -= 8
     while start <= last:
         bases[start], bases[last] = _COMPLEMENT[bases[last]], _COMPLEMENT[bases[start]]
         start += 1
         last -= 1
     return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _turn_word(word: Word) -> Word:
+    turned: Word = 0
+    for _ in range(4):
+        turned = turned << 16 | _TURNED_PAIRS[word & 0xFFFF]
+        word >>= 16
+    return turned

@@ -19,8 +19,8 @@ _LABELS = dict.fromkeys(("1", "true", "yes", "real"), True) | dict.fromkeys(("0"
 # A search that misses less brings more look-alikes to learn from, and those of two copies.
 _SEARCHES = (
     DetectionOptions(),
-    DetectionOptions(seed_length=6, seed_step=2, min_repeat_length=19),
-    DetectionOptions(seed_length=7, seed_step=1, min_repeat_length=20, extension="threshold"),
+    DetectionOptions(seed_length=6, exhaustive=True, min_repeat_length=19),
+    DetectionOptions(exhaustive=True, min_repeat_length=20, extension="threshold"),
     DetectionOptions(min_repeats=2),
 )
 # The fewer the copies, the cleaner an array with an unfamiliar repeat has to be.
