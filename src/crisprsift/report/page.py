@@ -43,16 +43,13 @@ def templates(*folders: Path) -> Environment:
 def write_page(findings: Findings, samples: Sequence[Sample], options: ReportOptions, stream: TextIO) -> None:
     detailed = pick_detailed(findings.arrays, options)
     budget = round(options.report_sequence_mb * 1_000_000)
-    assemblies = {
-        name: payload.pack_assembly(contigs)
-        for name, contigs in embeddable_assemblies(samples, findings, detailed, budget)
-    }
+    assemblies = dict(embeddable_assemblies(samples, findings, detailed, budget))
     blocks = {
-        "overview": payload.pack(payload.overview(findings, detailed, list(assemblies))),
+        "overview": payload.pack(payload.overview(findings, detailed, assemblies)),
         "details": payload.pack(payload.details(findings, detailed)),
         "rejected": payload.pack(payload.rejected(findings)),
         **{name: payload.pack(content) for name, content in downloads(findings, detailed).items()},
-        **{f"assembly-{at}": packed for at, packed in enumerate(assemblies.values())},
+        **{f"assembly-{at}": payload.pack_assembly(each) for at, each in enumerate(assemblies.values())},
     }
     script = _bundled_scripts()
     page = templates().get_template("report.html")

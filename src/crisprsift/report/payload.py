@@ -33,17 +33,23 @@ def pack_assembly(contigs: Sequence[Contig]) -> str:
     return pack(contigs, zlib.Z_HUFFMAN_ONLY)
 
 
-def overview(findings: Findings, detailed: Iterable[Array], assemblies: Sequence[str]) -> dict[str, Any]:
+def overview(
+    findings: Findings, detailed: Iterable[Array], assemblies: Mapping[str, Sequence[Contig]]
+) -> dict[str, Any]:
     detailed_ids = {array.array_id for array in detailed}
     places = [at for at, array in enumerate(findings.arrays) if array.array_id in detailed_ids]
     rows = [_summary(array) for array in findings.arrays]
+    first_assembly = next(iter(assemblies.values()), ())
+    with_arrays = {array.contig for array in findings.arrays}
     return {
         "isRepeatList": findings.repeat_list is not None,
         "rows": _by_column(findings.repeat_list or rows),
         "detailed": places,
         "withSequence": [at for at in places if findings.arrays[at].spacers],
         "samples": _by_column(sample_rows(findings)),
-        "assemblies": assemblies,
+        "assemblies": list(assemblies),
+        # For the map that a report of one sample has.
+        "contigLengths": [(name, len(bases)) for name, bases in first_assembly if name in with_arrays],
     }
 
 

@@ -1,8 +1,10 @@
 """Jobs: each has a folder, takes uploads, and runs the command-line tools as child processes."""
 
 import asyncio
+import os
 import secrets
 import shutil
+import signal
 import sys
 import time
 import zipfile
@@ -179,14 +181,22 @@ class Job:
     async def _execute(self, command: Sequence[str | Path]) -> bool:
         pipes = asyncio.subprocess
         child = await asyncio.create_subprocess_exec(
-            *_CRISPRSIFT, *command, stdin=pipes.DEVNULL, stdout=pipes.DEVNULL, stderr=pipes.PIPE
+            *_CRISPRSIFT,
+            *command,
+            stdin=pipes.DEVNULL,
+            stdout=pipes.DEVNULL,
+            stderr=pipes.PIPE,
+            # So that stopping a job also ends the programs that it started, and removes their files.
+            process_group=0,
+            env=os.environ | {"TMPDIR": str(self._folder)},
         )
         try:
             _, said = await child.communicate()
         finally:
-            with suppress(ProcessLookupError):
-                child.kill()
-            await child.wait()
+            if child.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(child.pid, signal.SIGKILL)
+                await child.wait()
         lines = said.decode(errors="replace").replace(f"{self._inputs}/", "").splitlines()
         self._messages = [message for line in lines if (message := line.partition(": error: ")[2])]
         if child.returncode and not self._messages:

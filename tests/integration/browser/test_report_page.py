@@ -99,7 +99,7 @@ def test_overview(page, visit):
         ["alpha: 2 I-E arrays", f"{MARKUP}: 1 unassigned array"]
     )
     expect(column(page, "Repeat", "Novel repeats")).to_have_text([NOVEL.consensus])
-    expect(column(page, "Subtype")).to_have_text(["I-E", "I-E", "unassigned (II-C?)novel"])
+    expect(column(page, "Subtype")).to_have_text(["I-E", "I-E", "unassigned novel likeliest II-C"])
     expect(page.locator("td mark.forward")).to_have_text(["TCCCC"])
     expect(page.locator("td mark.reverse")).to_have_text(["GGGGA"])
 
@@ -111,7 +111,13 @@ def test_sort_search_and_filter(page, visit):
         button(page, "Copies").click()
         expect(copies).to_have_text(order)
     search = page.get_by_role("searchbox")
-    for query, found in (("COLI alpha", ["6"]), (REPEAT, ["6", "3"]), ("<img", ["12"]), ("nothing", [])):
+    for query, found in (
+        ("COLI alpha", ["6"]),
+        (REPEAT, ["6", "3"]),
+        ("<img", ["12"]),
+        ("i-c", []),
+        ("ii-c", ["12"]),
+    ):
         search.fill(query)
         expect(copies).to_have_text(found)
     card(page, "Loci by subtype").locator("g").first.click()
@@ -313,6 +319,14 @@ def test_nothing_overflows_a_phone_or_a_sheet_of_paper(page, visit, view, media,
     visit(view, id=PLUS.array_id)
     expect(page.locator(".card:visible").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_one_sample_has_a_map_that_leads_to_its_arrays(page, visit, report_of, result):
+    visit(report=report_of(map(array_cells, [PLUS, MINUS]), "--fasta", result / "alpha.fna"))
+    contigs = card(page, "Arrays by contig")
+    expect(contigs).to_contain_text(f"{len(CONTIGS['chromosome']):,} nt")
+    contigs.locator("circle").last.click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(FORMULA)
 
 
 def test_no_arrays_is_a_proper_page(page, visit, report_of):

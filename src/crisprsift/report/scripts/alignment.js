@@ -29,14 +29,13 @@ export function alignmentTable(consensus, elements, strand, onPick) {
   };
   const number = (text) => el("td", { class: "number" }, text);
 
-  const lines = [
-    el(
-      "tr",
-      { class: "consensus" },
-      el("td", { colspan: 2, class: "number" }, "Consensus"),
-      el("td", { colspan: 4 }, pickButton(consensus, consensus.row)),
-    ),
-  ];
+  const consensusLine = el(
+    "tr",
+    { class: "consensus" },
+    el("td", { colspan: 2, class: "number" }, "Consensus"),
+    el("td", { colspan: 4 }, pickButton(consensus, consensus.row)),
+  );
+  const lines = [];
   for (let at = 0; at < elements.length; at += 2) {
     const [repeat, spacer] = [elements[at], elements[at + 1]];
     const differs = (column) =>
@@ -83,7 +82,7 @@ export function alignmentTable(consensus, elements, strand, onPick) {
     ["Repeat"],
     ["Spacer"],
     ["nt", "number"],
-    [""],
+    ["Note"],
   ];
   const head = el(
     "tr",
@@ -93,7 +92,7 @@ export function alignmentTable(consensus, elements, strand, onPick) {
   const element = el(
     "div",
     { class: "alignment", onkeydown },
-    el("table", {}, el("thead", {}, head), el("tbody", {}, lines)),
+    el("table", {}, el("thead", {}, head, consensusLine), el("tbody", {}, lines)),
   );
 
   function select(picked) {

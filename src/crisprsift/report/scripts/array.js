@@ -1,7 +1,7 @@
 // One array's page, or one repeat's.
 import { alignmentTable } from "./alignment.js";
 import { architecture } from "./architecture.js";
-import { CALL_COLUMNS, novelBadge, strandSign, subtypeLabel } from "./calls.js";
+import { CALL_COLUMNS, strandSign, subtypeLabel } from "./calls.js";
 import { exportButton, loadDetails, rowsOf } from "./data.js";
 import { gcPercent, reverseComplement } from "./dna.js";
 import {
@@ -119,7 +119,7 @@ function summaryOf({ cells, repeat }, elements) {
 function pageHeading({ rows }, { cells, index }, title, summary, tools) {
   const neighbour = (text, row) =>
     row && el("a", { class: "button", href: address("array", { id: row.id }) }, text);
-  const parts = [cells.subtype && [subtypeLabel(cells), novelBadge(cells)], ...summary].filter(Boolean);
+  const parts = [cells.subtype && subtypeLabel(cells), ...summary].filter(Boolean);
   return el(
     "div",
     { class: "toolbar heading array-head" },

@@ -4,20 +4,17 @@ import { counted, el, marked, markKeys, shortened, span } from "./dom.js";
 import { subtypeColour } from "./figure.js";
 
 export function subtypeLabel(cells) {
-  const subtype = likeliest(cells);
-  if (!subtype) return null;
-  const style = `--colour: ${subtypeColour(subtype)}`;
-  if (isConfident(cells)) return el("span", { class: "subtype", style }, subtype);
-  return el(
-    "span",
-    { class: "subtype unassigned", style },
-    "unassigned",
-    cells.best_subtype && ` (${subtype}?)`,
-  );
-}
-
-export function novelBadge(cells) {
-  return cells.novel === "yes" && el("span", { class: "badge" }, "novel");
+  const attributes = {
+    class: isConfident(cells) ? "subtype" : "subtype unassigned",
+    style: `--colour: ${subtypeColour(likeliest(cells))}`,
+  };
+  return [
+    el("span", attributes, cells.subtype),
+    cells.novel === "yes" && [" ", el("span", { class: "badge" }, "novel")],
+    !isConfident(cells) &&
+      cells.best_subtype &&
+      el("small", { class: "likeliest" }, ` likeliest ${cells.best_subtype}`),
+  ];
 }
 
 export function keyKmers(cells) {
@@ -48,6 +45,10 @@ export function kmerKey() {
   ]);
 }
 
+export function sampleLabel({ sample }) {
+  return el("span", { title: sample }, shortened(sample, 18));
+}
+
 export function locusLabel({ contig, start, end }) {
   return [el("span", { title: contig }, shortened(contig, 22)), " ", el("small", {}, span(start, end))];
 }
@@ -62,7 +63,7 @@ export const CALL_COLUMNS = {
     title: "Subtype",
     classes: "tight",
     value: ({ cells }) => cells.subtype && `${isConfident(cells) ? 0 : 1} ${likeliest(cells)}`,
-    show: ({ cells }) => [subtypeLabel(cells), novelBadge(cells)],
+    show: ({ cells }) => subtypeLabel(cells),
   },
   probability: {
     title: "Probability",
@@ -84,16 +85,18 @@ export const CALL_COLUMNS = {
   },
   strain: {
     title: "Closest strain",
-    classes: "name",
+    classes: "strain",
     value: ({ cells }) => cells.closest_strain,
-    show: ({ cells }) => [
-      cells.closest_strain,
-      cells.strain_edit_distance &&
-        el(
-          "span",
-          { class: "muted" },
-          ` (${counted(cells.strain_edit_distance, "edit").replace(" ", "\u00a0")})`,
-        ),
+    show: ({ cells: { closest_strain, strain_accession, strain_edit_distance } }) => [
+      el("span", { title: closest_strain }, closest_strain),
+      " ",
+      el(
+        "small",
+        {},
+        [strain_edit_distance && counted(strain_edit_distance, "edit"), strain_accession]
+          .filter(Boolean)
+          .join(" · "),
+      ),
     ],
   },
 };

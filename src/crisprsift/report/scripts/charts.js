@@ -1,10 +1,11 @@
 // The overview's figures.
 import { groupBy, isConfident, likeliest } from "./data.js";
-import { counted, shortened, svg, thousands } from "./dom.js";
+import { counted, shortened, span, svg, thousands } from "./dom.js";
 import { COLOUR, drawing, label, legend, rule, subtypeColour, textWidth, ticks, tip } from "./figure.js";
 import { compareNames } from "./table.js";
 
-const CHART_WIDTH = 620;
+// Narrower on a phone, where shrinking would leave the text too small.
+const CHART_WIDTH = Math.min(620, Math.max(innerWidth, 400));
 export const UNASSIGNED = "unassigned";
 
 export function calledSubtype({ cells }) {
@@ -14,7 +15,7 @@ export function calledSubtype({ cells }) {
 function columnLabels(names, step, x, y, isAbove) {
   const shown = names.map((name) => shortened(name, 12));
   const widest = Math.max(...shown.map((name) => textWidth(name)));
-  if (widest < step - 4)
+  if (widest < step - 2)
     return { height: 14, labels: (top) => shown.map((name, at) => label(x(at), y(top), name)) };
   const anchor = isAbove ? "start" : "end";
   const turned = (at, top) => ({
@@ -31,9 +32,9 @@ export function subtypeChart(rows, noun, onPick) {
     ({ cells }) => likeliest(cells),
   );
   const subtypes = [...groups.keys()].sort(compareNames);
-  const [left, top, plotHeight] = [58, 46, 210];
+  const [left, top, plotHeight] = [58, 46, subtypes.length > 5 ? 210 : 140];
   const width = Math.max(CHART_WIDTH, left + 17 * subtypes.length);
-  const step = Math.min((width - left) / subtypes.length, 110);
+  const step = (width - left) / subtypes.length;
   const most = Math.max(...[...groups.values()].map((group) => group.length));
   const x = (at) => left + (at + 0.5) * step;
   const y = (count) => top + plotHeight * (1 - count / most);
@@ -76,7 +77,7 @@ export function subtypeChart(rows, noun, onPick) {
       width,
       height: y(0) + names.height + 10,
       title: `${counted(rows.length, noun)} by likeliest subtype: ${summary}`,
-      shrink: 0.55,
+      shrink: 0.7,
     },
     ticks(0, most, 5).map((count) => [
       rule(left, y(count), width, y(count), { stroke: count ? "#edf0f4" : COLOUR.grey }),
@@ -143,4 +144,52 @@ export function sampleGrid(samples, subtypes, onPick) {
     headings.labels(top),
     lines,
   );
+}
+
+/** Each contig as a line of its own scale, with a pin for each array. `contigs` are [name, rows] pairs. */
+export function contigMap(contigs, lengths, onPick) {
+  const lineHeight = contigs.length > 2 ? 62 : 84;
+  const top = contigs.length === 1 ? 50 : 0;
+  const lines = contigs.map(([contig, rows], line) => {
+    const length = lengths.get(contig);
+    const end = length ?? rows.reduce((last, { cells }) => Math.max(last, cells.end), 0);
+    const x = (position) => 16 + ((CHART_WIDTH - 32) * position) / end;
+    const y = top + (line + 1) * lineHeight - 26;
+    let labelledTo = -Infinity;
+    const pins = [...rows]
+      .sort((one, other) => one.cells.start - other.cells.start)
+      .map((row) => {
+        const { cells } = row;
+        const centre = (x(cells.start) + x(cells.end)) / 2;
+        const colour = subtypeColour(likeliest(cells) ?? "");
+        const name = isConfident(cells) ? cells.subtype : "";
+        const hasRoom = name && centre - textWidth(name, 11) / 2 > labelledTo;
+        if (hasRoom) labelledTo = centre + textWidth(name, 11) / 2 + 3;
+        return svg(
+          "g",
+          { "data-action": "", onclick: () => onPick(row) },
+          tip(`${cells.subtype ?? "Array"}, ${span(cells.start, cells.end)}`),
+          rule(centre, y, centre, y - 12, { stroke: colour, "stroke-width": 1.5 }),
+          rule(x(cells.start), y, x(cells.end), y, { stroke: colour, "stroke-width": 6 }),
+          svg("circle", {
+            cx: centre,
+            cy: y - 15,
+            r: 4.5,
+            fill: name ? colour : "#fff",
+            stroke: colour,
+            "stroke-width": 1.5,
+          }),
+          hasRoom && label(centre, y - 25, name, { "font-size": 11 }),
+        );
+      });
+    const extent = length ? `${thousands(length)} nt` : `first ${thousands(end)} nt`;
+    return [
+      rule(x(0), y, x(end), y, { "stroke-width": 6 }),
+      pins,
+      label(x(0), y + 18, shortened(contig, 32), { "text-anchor": "start", fill: COLOUR.muted }),
+      label(x(end), y + 18, extent, { "text-anchor": "end", fill: COLOUR.muted }),
+    ];
+  });
+  const size = { width: CHART_WIDTH, height: top + contigs.length * lineHeight };
+  return drawing({ ...size, title: "Where the arrays lie on their contigs", shrink: 0.7 }, lines);
 }

@@ -32,6 +32,7 @@ export async function loadResult() {
     withSequence,
     samples,
     assemblies,
+    contigLengths,
   } = await block("overview");
   const [hasDetail, hasSequence] = [new Set(detailed), new Set(withSequence)];
   const rows = rowsOf(columns).map((cells, index) => ({
@@ -49,6 +50,7 @@ export async function loadResult() {
     rows,
     samples: rowsOf(samples),
     assemblies,
+    contigLengths: new Map(contigLengths),
     has: (column) => names.has(column),
   };
 }

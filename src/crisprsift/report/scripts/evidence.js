@@ -2,6 +2,7 @@
 import { casGenes } from "./architecture.js";
 import { keyKmers, kmerKey, repeatWithKmers } from "./calls.js";
 import { isConfident } from "./data.js";
+import { reverseComplement } from "./dna.js";
 import { caption, card, counted, el, facts, thousands } from "./dom.js";
 
 // First and last are on the forward strand, as the figure is.
@@ -100,6 +101,14 @@ function nearestStrain({ closest_strain, strain_accession, strain_subtype, strai
   );
 }
 
+/** A known repeat on the strand that shares more 4-mers with `repeat`, for comparing by eye. */
+function alongside(repeat, known) {
+  const shared = (strand) =>
+    [...strand.slice(3)].filter((_, at) => repeat.includes(strand.slice(at, at + 4))).length;
+  const other = reverseComplement(known);
+  return shared(other) > shared(known) ? other : known;
+}
+
 export function subtypeCard({ cells, repeat }) {
   if (!cells.subtype)
     return card({ title: "Which subtype?" }, el("p", {}, "It hasn't been through classify."));
@@ -108,7 +117,9 @@ export function subtypeCard({ cells, repeat }) {
     [cells.contig ? "Forward strand" : "Repeat", repeatWithKmers(repeat, cells)],
     [
       "Closest known",
-      cells.edit_distance !== "0" && cells.closest_repeat && el("code", {}, cells.closest_repeat),
+      cells.edit_distance !== "0" &&
+        cells.closest_repeat &&
+        el("code", {}, alongside(repeat, cells.closest_repeat)),
     ],
   ];
   return card(

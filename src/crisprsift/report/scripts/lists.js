@@ -1,5 +1,5 @@
 // The views that are one table each: rejected candidates and samples.
-import { locusLabel } from "./calls.js";
+import { locusLabel, sampleLabel } from "./calls.js";
 import { block, rowsOf } from "./data.js";
 import { card, el, link, thousands } from "./dom.js";
 import { DataTable, matcher, searchBox } from "./table.js";
@@ -26,13 +26,14 @@ export async function rejectedView({ assemblies }) {
       : locusLabel(row);
   };
   const columns = [
-    { title: "Sample", classes: "name", value: (row) => row.sample },
+    { title: "Sample", classes: "tight", value: (row) => row.sample, show: sampleLabel },
     { title: "Locus", classes: "tight", value: (row) => `${row.contig} ${row.start}`, show: locus },
     countColumn("Copies", "n_repeats"),
     { title: "Repeat", value: (row) => row.consensus, show: (row) => el("code", {}, row.consensus) },
     { title: "Validity", isNumber: true, value: (row) => row.validity },
     {
       title: "Reason",
+      classes: "tight",
       value: (row) => row.reason,
       show: (row) => [row.reason.replaceAll("_", " "), el("small", {}, row.step)],
     },

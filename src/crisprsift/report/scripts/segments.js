@@ -80,7 +80,7 @@ export function segmentMap(segment, hits, [from, to], onJump) {
   });
   const hitPixels = new Set(hits.map((at) => Math.round(x(low + at))));
   const picture = drawing(
-    { width: MAP_WIDTH, height: 66, title: `Map of ${segment.contig}` },
+    { width: MAP_WIDTH, height: 66, title: `Map of ${segment.contig}`, shrink: 0 },
     bar(low, high, 12, 10, { fill: COLOUR.spacer }),
     bar(from, to, 2, 40, { fill: COLOUR.sky, "fill-opacity": 0.18, stroke: COLOUR.blue }),
     arrays,

@@ -63,7 +63,7 @@ export class DataTable {
         ),
       menu("Rows on a page", sizes, resize),
     );
-    this.pager.element.hidden = rows.length <= 1;
+    this.total = rows.length;
     const table = el("table", {}, el("thead", {}, el("tr", {}, this.headings)), this.body);
     this.element = el("div", {}, el("div", { class: "scrolls" }, table), this.pager.element);
     this.show(rows);
@@ -76,6 +76,8 @@ export class DataTable {
 
   show(rows) {
     this.unsorted = rows;
+    this.pager.element.hidden =
+      rows.length === this.total && this.total <= Math.min(this.pager.size, PAGE_SIZES[0]);
     this.pager.show(this.sorted ? sortedBy(rows, this.sorted, this.sign) : rows);
   }
 
@@ -145,6 +147,11 @@ export function searchBox(placeholder, oninput) {
 
 /** A test of whether a row's lower-case text holds every word of a query. */
 export function matcher(query) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  // A subtype must start a word, or I-A would find II-A and III-A.
+  const words = query
+    .toLowerCase()
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => (/^[iv]+-[a-z]\d?$/.test(word) ? ` ${word}` : word));
   return (textOf) => words.every((word) => textOf().includes(word));
 }

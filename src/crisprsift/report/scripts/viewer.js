@@ -61,7 +61,7 @@ class Viewer {
     this.motif = el("input", {
       class: "motif",
       "aria-label": "Motif",
-      placeholder: "IUPAC motif, as GTYGCA",
+      placeholder: "IUPAC motif",
       spellcheck: "false",
       oninput: () => this.findMotif(),
       onkeydown,
