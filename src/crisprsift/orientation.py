@@ -4,7 +4,7 @@ The repeat and the array each give log-odds for the forward strand, and the two 
 a measure of one strand less the same measure of the other, so a mirror image gets the opposite call.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from math import log, sqrt
 from operator import ne
@@ -15,8 +15,11 @@ from numpy.typing import NDArray
 
 from crisprsift.arrays import Array, Flag
 from crisprsift.dna import gc_content, reverse_complement
-from crisprsift.features import OTHER, encode
+from crisprsift.features import encode
 from crisprsift.models import StoredModel
+from crisprsift.strand_words import list_words
+
+Integers = NDArray[np.int64]
 
 MODEL_KIND = "orientation"
 # A strand is called at this probability. docs/strand.md gives the accuracy that results.
@@ -24,9 +27,11 @@ MIN_PROBABILITY = 0.9
 # Word weights are whole thousandths, whose sums don't depend on their order.
 WEIGHT_SCALE = 1000
 
+# Wider than any repeat.
+_WHOLE = 1000
 # (word length, width of a zone, zones): a word counts for the zone that it ends in, from the 3' end.
 # Narrow zones see the tag that Cas6 leaves on a crRNA; wide ones bear with misplaced boundaries.
-_WORD_TABLES = ((1, 1, 20), (3, 1, 12), (4, 6, 3), (5, 1000, 1), (6, 1000, 1))
+_WORD_TABLES = ((1, 1, 20), (3, 1, 12), (4, 6, 3), (5, _WHOLE, 1), (6, _WHOLE, 1))
 WORD_FEATURES = sum(4**length * zones for length, _, zones in _WORD_TABLES)
 
 # Any sequence has words that lean one way, so a repeat is trusted as far as its longer words were seen
@@ -54,8 +59,7 @@ class StrandModel(NamedTuple):
 
     def repeat_log_odds(self, repeats: Sequence[str], subtypes: Sequence[str] = ()) -> NDArray[np.float64]:
         words = Words(repeats)
-        rows, features, signs = words.features()
-        odds = np.bincount(rows, self.word_weights[features] * signs, len(repeats)) / WEIGHT_SCALE
+        odds = words.balance(self.word_weights) / WEIGHT_SCALE
         odds *= np.interp(words.familiarity(self.vocabulary), *_TRUST)
         thin = set(self.thin_subtypes.tolist())
         odds[[at for at, subtype in enumerate(subtypes) if subtype in thin]] = 0
@@ -91,45 +95,46 @@ def call_strands(log_odds: NDArray[np.float64]) -> list[str]:
 
 
 class Words:
-    """The words that end at each base of some repeats, and of their mirror images."""
+    """The words of some repeats, then of their mirror images."""
 
     def __init__(self, repeats: Sequence[str]) -> None:
-        self._count = len(repeats)
-        codes, starts = encode([*repeats, *map(reverse_complement, repeats)])
-        owner = np.repeat(np.arange(2 * self._count), np.diff(starts))
-        position = np.arange(len(codes))
-        self._rows = np.where(owner < self._count, owner, owner - self._count)
-        self._signs = np.where(owner < self._count, 1, -1)
-        self._to_end = starts[owner + 1] - 1 - position
-        # How many plain bases of its own repeat end at each position.
-        self._run = position - np.maximum.accumulate(np.where(codes == OTHER, position, starts[owner] - 1))
-        self._longest = np.zeros(len(codes), np.int64)
-        for back in range(FAMILIAR_LENGTH):
-            self._longest += np.roll(codes & 3, back).astype(np.int64) << 2 * back
+        self._codes, self._starts = encode([*repeats, *map(reverse_complement, repeats)])
 
-    def features(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-        """A sparse table's rows, columns and values: 1 for a repeat's word, -1 for its mirror image's."""
-        ends, columns, offset = [], [], 0
+    def _list(self, length: int, width: int, zones: int) -> tuple[Integers, Integers]:
+        words, bounds = np.empty(len(self._codes), np.int64), np.empty_like(self._starts)
+        list_words(self._codes, self._starts, length, width, zones, words, bounds)
+        return words[: bounds[-1]], bounds
+
+    def features(self) -> Iterator[tuple[Integers, Integers]]:
+        """For each table, the features end to end, and where each sequence's start and end."""
+        offset = 0
         for length, width, zones in _WORD_TABLES:
-            at = np.flatnonzero((self._run >= length) & (self._to_end < width * zones))
-            ends.append(at)
-            columns.append(offset + self._to_end[at] // width * 4**length + self._longest[at] % 4**length)
+            words, bounds = self._list(length, width, zones)
+            yield words + offset, bounds
             offset += 4**length * zones
-        at = np.concatenate(ends)
-        return self._rows[at], np.concatenate(columns), self._signs[at]
+
+    def balance(self, weights: NDArray[np.int16]) -> Integers:
+        """The weight of each repeat's words, less that of its mirror image's."""
+        totals = np.sum([_sums(weights[words], bounds) for words, bounds in self.features()], axis=0)
+        return np.subtract(*np.split(totals, 2))
 
     def vocabulary(self) -> NDArray[np.uint8]:
         """A bit for each word of `FAMILIAR_LENGTH`, set if it occurs."""
         occurs = np.zeros(4**FAMILIAR_LENGTH, bool)
-        occurs[self._longest[self._run >= FAMILIAR_LENGTH]] = True
+        occurs[self._list(FAMILIAR_LENGTH, _WHOLE, 1)[0]] = True
         return np.packbits(occurs, bitorder="little")
 
     def familiarity(self, vocabulary: NDArray[np.uint8]) -> NDArray[np.float64]:
-        """The share of each repeat's words that are in the vocabulary."""
-        at = np.flatnonzero(self._run >= FAMILIAR_LENGTH)
-        rows, words = self._rows[at], self._longest[at]
-        known = np.bincount(rows, vocabulary[words >> 3] >> (words & 7) & 1, self._count)
-        return known / np.maximum(np.bincount(rows, minlength=self._count), 1)
+        """The share of each repeat's words that are in the vocabulary, which holds both strands."""
+        words, bounds = self._list(FAMILIAR_LENGTH, _WHOLE, 1)
+        known = _sums(vocabulary[words >> 3] >> (words & 7) & 1, bounds)
+        return np.split(known / np.maximum(np.diff(bounds), 1), 2)[0]
+
+
+def _sums(values: NDArray[np.integer], bounds: Integers) -> Integers:
+    running = np.zeros(len(values) + 1, np.int64)
+    np.cumsum(values, out=running[1:])
+    return np.diff(running[bounds])
 
 
 def array_features(arrays: Sequence[Array]) -> NDArray[np.float64]:

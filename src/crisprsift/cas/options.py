@@ -21,7 +21,7 @@ class DatabaseOptions(Options):
 class CasOptions(DatabaseOptions):
     """The flank and the blastx thresholds are those of Nethery et al. 2021."""
 
-    PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {"crisprclassify": {"method": "blastx"}}
+    PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {"crisprclassify": {"method": "blastx"}, "crf": {}}
 
     cas_flank: int = option(20_000, "nt to search either side of each array", minimum=1, maximum=10_000_000)
     method: str = option("hmm", "how to find Cas genes", choices=("hmm", "blastx"))

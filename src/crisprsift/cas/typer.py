@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import groupby
 from operator import attrgetter
 
@@ -64,6 +63,8 @@ class CasTyper:
                 raise DataError(f"contig {next(iter(by_contig))} is not in the FASTA of sample {sample}")
 
     def _search_all(self, windows: Iterable[Window]) -> Iterator[tuple[Window, list[Operon]]]:
+        from concurrent.futures import Future, ThreadPoolExecutor
+
         pending: deque[Future[tuple[Window, list[Operon]]]] = deque()
         pool = ThreadPoolExecutor(self._threads)
         try:

@@ -5,7 +5,7 @@ import json
 import sqlite3
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 from crisprsift.arrays import Array
 from crisprsift.cas import CAS_COLUMNS, CasOptions, CasTyper
@@ -92,6 +92,15 @@ def _with_known_samples(arrays: Iterable[Array], sources: dict[str, Source]) -> 
         yield array
 
 
+@contextmanager
+def _temporary_database() -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect("")) as connection:
+            yield connection
+    except sqlite3.OperationalError as error:
+        raise DataError(f"can't write to the temporary folder ({error}): set TMPDIR") from error
+
+
 def _by_sample(
     arrays: Iterable[Array], step: Callable[[Iterable[Array]], Iterable[Array]]
 ) -> Iterator[dict[str, str]]:
@@ -99,7 +108,7 @@ def _by_sample(
 
     However a table was sorted, each assembly is then read once. The rows wait on disk.
     """
-    with closing(sqlite3.connect("")) as spool:
+    with _temporary_database() as spool:
         spool.execute("CREATE TABLE given (sample TEXT, cells TEXT)")
         spool.execute("CREATE TABLE done (position INTEGER PRIMARY KEY, cells TEXT)")
         rows = ((array.sample, json.dumps(array_cells(array))) for array in arrays)

@@ -165,8 +165,11 @@ def _fit_words(votes: Iterable[Vote]) -> StrandModel:
     if not oriented:
         raise DataError("no repeat has a known orientation")
     words = Words(oriented)
-    rows, features, signs = words.features()
-    table = sparse.csr_array((signs.astype(float), (rows, features)), (len(oriented), WORD_FEATURES))
+    shape = (2 * len(oriented), WORD_FEATURES)
+    counts: Any = sum(
+        sparse.csr_array((np.ones(len(each)), each, ends), shape) for each, ends in words.features()
+    )
+    table = counts[: len(oriented)] - counts[len(oriented) :]
     word_weights = np.round(_fit(table, np.array(weights), REGULARISATION) * WEIGHT_SCALE).astype(np.int16)
     return StrandModel(word_weights, words.vocabulary(), np.zeros(len(ARRAY_FEATURES)), np.array(thin, str))
 
