@@ -1,0 +1,67 @@
+// Users' files, made safe for Nextflow to stage.
+
+def compression_extensions() {
+    return ['gz', 'bgz', 'bz2', 'xz', 'zst']
+}
+
+// Nextflow's scripts let the shell expand or split a path, and container engines split a mount at : and ,
+def is_safe(path) {
+    return path.toString() ==~ /[\p{L}\p{N} _.\/@+=-]*/
+}
+
+def is_local(path) {
+    return path.toUri().scheme == 'file'
+}
+
+// A path as it was typed, with no character taken as a wildcard.
+def literal(text) {
+    return file(text.toString(), glob: false)
+}
+
+// Changes when a file, or any file of a folder, does. -resume looks at a folder's own date only.
+def fingerprint(path) {
+    def files = path.isDirectory() ? path.listFiles().sort() : [path]
+    return files.collect { each -> [each.toUriString(), each.size(), each.lastModified()] }.toString().md5()
+}
+
+// The path itself, or else a hard link or copy in the work folder, which a resumed run finds again.
+def stageable(path) {
+    if (is_safe(path) && (!is_local(path) || is_safe(path.toRealPath()))) {
+        return path
+    }
+    def folder = workflow.workDir.resolve('renamed').resolve(fingerprint(path))
+    def safe = folder.resolve(path.name.replaceAll(/[^\w.-]/, '_'))
+    if (!folder.resolve('.complete').exists()) {
+        folder.deleteDir()
+        if (path.isDirectory()) {
+            safe.mkdirs()
+            path.listFiles().findAll { each -> each.isFile() }.each { each -> link_or_copy(each, safe.resolve(each.name)) }
+        }
+        else {
+            folder.mkdirs()
+            link_or_copy(path, safe)
+        }
+        folder.resolve('.complete').text = ''
+    }
+    return safe
+}
+
+def link_or_copy(path, target) {
+    def source = is_local(path) ? path.toRealPath() : path
+    try {
+        java.nio.file.Files.createLink(target, source)
+    }
+    catch (Exception _anotherFileSystem) {
+        source.copyTo(target)
+    }
+}
+
+// A file or folder parameter as a process takes it: [] if it wasn't given.
+def optional_path(value) {
+    return value == null ? [] : stageable(literal(value))
+}
+
+// A batch with the fingerprints of some of those, so that -resume notices a retrained model.
+def stamped(meta, List paths) {
+    return meta + [stamps: paths.findAll { path -> path }.collect { path -> fingerprint(path) }]
+}

@@ -1,0 +1,161 @@
+#!/usr/bin/env nextflow
+
+// Find CRISPR arrays, reject look-alikes and name their subtypes. See docs/nextflow.md.
+
+include { batches ; viewable } from './lib/batches'
+include { literal ; optional_path ; stamped } from './lib/files'
+include { checked_settings ; help_text ; refuse_overwrite } from './lib/parameters'
+include { assemblies ; imports } from './lib/samples'
+
+include { CAS_BENCHMARK } from './modules/cas_benchmark'
+include { CHECK_INSTALLATION } from './modules/check_installation'
+include { CHECK_SAMPLES } from './modules/check_samples'
+include { CLASSIFY } from './modules/classify'
+include { EXPORT_ARRAYS } from './modules/export_arrays'
+include { FEATURIZE } from './modules/featurize'
+include { FILTER_ARRAYS } from './modules/filter_arrays'
+include { FIND_ARRAYS } from './modules/find_arrays'
+include { IMPORT_ARRAYS } from './modules/import_arrays'
+include { MAKE_REPORT } from './modules/make_report'
+include { MERGE_RESULTS } from './modules/merge_results'
+include { RF_VALIDATE } from './modules/rf_validate'
+include { TRAIN_MODEL } from './modules/train_model'
+
+workflow {
+    if (params.help.toString().toBoolean()) {
+        log.info(help_text())
+    }
+    else {
+        def settings = checked_settings(params, args)
+        def samples = settings.repeats ? [] : listed_samples(settings)
+        refuse_overwrite(settings.outdir, result_files(settings), input_files(settings, samples))
+
+        // Each task's meta carries the installed version, so that -resume repeats everything after an upgrade.
+        def version = CHECK_INSTALLATION().map { answer -> installed_version(answer) }
+        def model = channel.value(optional_path(settings.model))
+        if (settings.train) {
+            model = TRAIN_MODEL(version.map { each -> [[id: 'model', version: each], optional_path(settings.train)] }).model.map { _meta, folder -> folder }
+        }
+
+        if (samples) {
+            ANALYSE_SAMPLES(settings, samples, version, model)
+        }
+        else {
+            CLASSIFY_REPEATS(settings, version, model)
+        }
+    }
+}
+
+workflow ANALYSE_SAMPLES {
+    take:
+    settings
+    samples
+    version
+    model
+
+    main:
+    def planned = batches(samples, settings.batch_mb)
+    def batch = version.flatMap { each -> planned.collect { meta, fasta, arrays -> [meta + [version: each], fasta, arrays] } }
+
+    def candidates = null
+    def parts = channel.empty()
+    if (!settings.arrays) {
+        FIND_ARRAYS(batch.map { meta, fasta, _arrays -> [meta, fasta] })
+        candidates = FIND_ARRAYS.out.arrays
+        parts = FIND_ARRAYS.out.samples.mix(FIND_ARRAYS.out.record)
+    }
+    else {
+        candidates = IMPORT_ARRAYS(batch).arrays
+    }
+
+    def validator = optional_path(settings.validator)
+    FILTER_ARRAYS(candidates)
+    RF_VALIDATE(FILTER_ARRAYS.out.arrays.map { meta, table -> [stamped(meta, [validator]), table] }, validator)
+
+    // Another model may count k-mers of another length, which classify then does itself.
+    def unclassified = settings.model || settings.train ? RF_VALIDATE.out.arrays : FEATURIZE(RF_VALIDATE.out.arrays).features
+    CLASSIFY(unclassified.map { meta, table -> [stamped(meta, [optional_path(settings.model)]), table] }, model, optional_path(settings.reference))
+    parts = parts.mix(FILTER_ARRAYS.out.rejected, FILTER_ARRAYS.out.record, RF_VALIDATE.out.rejected, RF_VALIDATE.out.record, CLASSIFY.out.repeats, CLASSIFY.out.record)
+
+    if (settings.cas) {
+        def fasta_of = planned.collectEntries { meta, fasta, _arrays -> [meta.id, fasta] }
+        CAS_BENCHMARK(CLASSIFY.out.calls.map { meta, table -> [meta, table, fasta_of[meta.id]] }, optional_path(settings.database), optional_path(settings.proteins))
+        parts = parts.mix(CAS_BENCHMARK.out.arrays, CAS_BENCHMARK.out.record)
+    }
+    else {
+        parts = parts.mix(CLASSIFY.out.calls)
+    }
+
+    MERGE_RESULTS(parts.map { _meta, part -> part }.collect().map { all -> [[id: 'results'], all.toSorted { part -> part.name }] })
+    EXPORT_ARRAYS(MERGE_RESULTS.out.result, settings.export?.tokenize(',')?.unique() ?: [])
+    if (settings.no_report) {
+        // An earlier run's report would pass for this one's.
+        MERGE_RESULTS.out.result.subscribe { _result -> literal(settings.outdir).resolve('report.html').delete() }
+    }
+    else {
+        def viewed = viewable(samples, settings.report_sequence_mb)
+        MAKE_REPORT(MERGE_RESULTS.out.result.map { _meta, result -> [viewed[0], result, viewed[1]] })
+    }
+
+    def last = settings.no_report ? MERGE_RESULTS.out.result : MAKE_REPORT.out.report
+    def is_done = last.mix(EXPORT_ARRAYS.out.export).count()
+    CHECK_SAMPLES(MERGE_RESULTS.out.result.map { _meta, result -> failures(result) }.filter { messages -> messages }, is_done)
+}
+
+workflow CLASSIFY_REPEATS {
+    take:
+    settings
+    version
+    model
+
+    main:
+    def meta = stamped([id: 'repeat_calls', is_repeat_list: true], [optional_path(settings.model)])
+    CLASSIFY(version.map { each -> [meta + [version: each], optional_path(settings.repeats)] }, model, optional_path(settings.reference))
+    if (!settings.no_report) {
+        MAKE_REPORT(CLASSIFY.out.calls.join(CLASSIFY.out.record).map { listed, table, record -> [listed, [table, record], []] })
+    }
+}
+
+def listed_samples(Map settings) {
+    def samples = settings.input ? assemblies(settings.input) : []
+    if (settings.arrays) {
+        samples = imports(settings.arrays, samples)
+    }
+    def bare = samples.find { sample -> !sample.fasta }
+    if (bare && settings.cas) {
+        error("--cas needs the assembly of sample ${bare.name}: give it with --input, or in the sheet's column fasta")
+    }
+    return samples
+}
+
+def input_files(Map settings, List samples) {
+    def named = ['input', 'arrays', 'repeats', 'train', 'reference', 'proteins'].findResults { name ->
+        settings[name] ? literal(settings[name]) : null
+    }
+    return named + samples.collectMany { sample -> [sample.fasta, sample.arrays].findAll { path -> path } }
+}
+
+def result_files(Map settings) {
+    return settings.repeats
+        ? ['repeat_calls.tsv', 'repeat_calls.json', 'repeat_calls.html']
+        : ['arrays.tsv', 'repeats.tsv', 'rejected.tsv', 'samples.tsv', 'arrays.gff3', 'spacers.fna', 'run.json', 'report.html']
+}
+
+def installed_version(answer) {
+    def version = answer.trim().tokenize(' ')[1]
+    def remedy = "run `pip install ${workflow.projectDir}`, or build the images with `make containers` and add -profile docker, podman, apptainer or singularity"
+    if (!version) {
+        error("crisprsift is not installed where the tasks run: ${remedy}")
+    }
+    if (version != workflow.manifest.version) {
+        error("this pipeline needs crisprsift ${workflow.manifest.version}, but ${version} is installed: ${remedy}")
+    }
+    return version
+}
+
+def failures(List result) {
+    def rows = result.find { each -> each.name == 'samples.tsv' }.readLines().collect { line -> line.split('\t', -1) }
+    def status = rows[0].findIndexOf { heading -> heading == 'status' }
+    def message = rows[0].findIndexOf { heading -> heading == 'message' }
+    return rows.findAll { cells -> cells[status] == 'error' }.collect { cells -> cells[message] }
+}

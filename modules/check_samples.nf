@@ -1,0 +1,12 @@
+// Ends the run with exit code 1 if a sample was unreadable, as `crisprsift run` does.
+// A task's failure lets Nextflow finish publishing the other samples' results; error() in a workflow wouldn't.
+process CHECK_SAMPLES {
+    executor 'local'
+
+    input:
+    val messages
+    val is_done
+
+    exec:
+    error("${messages.size()} unreadable, listed in samples.tsv; the other samples' results are complete:\n${messages.take(20).join('\n')}")
+}
