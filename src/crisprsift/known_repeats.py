@@ -1,6 +1,7 @@
 """Known repeats, and the search for the nearest of them."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -36,14 +37,8 @@ class RepeatIndex:
     def __init__(self, repeats: Sequence[str], labels: Sequence[str] | None = None) -> None:
         if not repeats or not all(repeats):
             raise ValueError("an index needs at least one repeat, and no empty one")
-        labels = labels or [""] * len(repeats)
-        if len(labels) != len(repeats):
-            raise ValueError("an index needs a label for each repeat")
         self.repeats = repeats
-        self.labels = labels
-        self.label_names = sorted(set(labels))
-        numbers = {name: number for number, name in enumerate(self.label_names)}
-        self._label_numbers = np.fromiter(map(numbers.__getitem__, labels), np.int32, len(labels))
+        self._label(labels or [""] * len(repeats))
 
         codes, starts = _encode_checked(repeats)
         # Similar repeats share a block, so that whole blocks are ruled out early.
@@ -64,6 +59,20 @@ class RepeatIndex:
         edit_search.pack_blocks(
             codes, starts, self._members, self._block_starts, self._planes, self._has_seed
         )
+
+    def _label(self, labels: Sequence[str]) -> None:
+        if len(labels) != len(self.repeats):
+            raise ValueError("an index needs a label for each repeat")
+        self.labels = labels
+        self.label_names = sorted(set(labels))
+        numbers = {name: number for number, name in enumerate(self.label_names)}
+        self._label_numbers = np.fromiter(map(numbers.__getitem__, labels), np.int32, len(labels))
+
+    def relabelled(self, labels: Sequence[str]) -> "RepeatIndex":
+        """The same repeats under other labels, without building the index again."""
+        index = copy(self)
+        index._label(labels)
+        return index
 
     def nearest(self, queries: Sequence[str]) -> list[tuple[int, int]]:
         """The index of each query's nearest repeat, and the edit distance to it."""

@@ -9,14 +9,14 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from crisprsift import orientation
 from crisprsift.arrays import Array
 from crisprsift.batching import batched
 from crisprsift.features import Features, distinct_repeats
 from crisprsift.formats.repeat_tables import clean_repeat, read_reference
 from crisprsift.known_repeats import FAMILY_RADIUS, Neighbours, bundled_index
-from crisprsift.models import BUNDLED_DATA, file_checksum
+from crisprsift.models import BUNDLED_DATA, StoredModel, file_checksum
 from crisprsift.options import Options, option
-from crisprsift.orientation import predict_strands, repeat_strands
 from crisprsift.subtyping.catalogue import Catalogue, Entry
 from crisprsift.subtyping.key_kmers import KeyKmers
 from crisprsift.subtyping.labels import UNASSIGNED, subtype_of, type_of
@@ -87,6 +87,7 @@ class Classifier:
         self._catalogue = Catalogue.of(entries) if options.reference else Catalogue(bundled_index(), entries)
         self.checksums = {
             "subtype": self.model.checksum,
+            "orientation": StoredModel.load(orientation.MODEL_KIND).checksum,
             "reference": file_checksum(reference) if Path(reference).is_file() else "",
         }
         self._threads = threads
@@ -131,7 +132,7 @@ class Classifier:
     def _classify_repeats(self, given: list[str]) -> list[dict[str, str]]:
         repeats = list(map(clean_repeat, given))
         rows = self._rows(repeats, self._judge(repeats))
-        strands = repeat_strands(repeats, [row["best_subtype"] for row in rows])
+        strands = orientation.repeat_strands(repeats, [row["best_subtype"] for row in rows])
         for row, strand in zip(rows, strands, strict=True):
             row["strand"] = strand
         return rows
@@ -165,7 +166,9 @@ class Classifier:
         arrays = [array.annotated(**row) for array, row in zip(arrays, array_rows, strict=True)]
 
         results = []
-        for array, strand, copies, place in zip(arrays, predict_strands(arrays), counts, places, strict=True):
+        for array, strand, copies, place in zip(
+            arrays, orientation.predict_strands(arrays), counts, places, strict=True
+        ):
             locus = {"sample": array.sample, "contig": array.contig, "array_id": array.array_id}
             locus |= {"start": str(array.start), "end": str(array.end)}
             overrides = {"strand": strand} | ({"novel": "no"} if _is_look_alike(array) else {})
@@ -188,7 +191,8 @@ class Classifier:
         for row, values in (given or {}).items():
             features[row] = values
         evidence, found = members.evidence(repeats, features)
-        is_one_search = members.lookup is self._catalogue.typed
+        typed = self._catalogue.typed
+        is_one_search = members.lookup and typed and members.lookup.repeats is typed.repeats
         closest, distance = self._catalogue.closest(
             repeats, self.options.strain_distance, found if is_one_search else None
         )

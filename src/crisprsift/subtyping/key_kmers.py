@@ -17,9 +17,7 @@ class KeyKmers:
     def __init__(self, feature_set: FeatureSet, gains: NDArray[np.float32]) -> None:
         self._k = feature_set.k
         self._none = len(feature_set.kmers)
-        self._spellings = [
-            dict([(reverse_complement(kmer), "-"), (kmer, "+")]).items() for kmer in feature_set.kmers
-        ]
+        self._spellings = [{reverse_complement(kmer): "-", kmer: "+"}.items() for kmer in feature_set.kmers]
         by_rank = np.argsort(-gains, axis=1, kind="stable")
         self._by_rank = by_rank.tolist()
         ranks = np.where(gains > 0, np.argsort(by_rank, axis=1), self._none)

@@ -121,8 +121,9 @@ class SubtypeModel:
             ]
             lookup = stack = None
             if networks:
-                known = [weights[name].tobytes().decode().split() for name in ("repeats", "labels")]
-                lookup = bundled_index() if known == list(bundled_repeats()) else RepeatIndex(*known)
+                repeats, labels = (weights[name].tobytes().decode().split() for name in ("repeats", "labels"))
+                is_bundled = repeats == bundled_repeats().repeats
+                lookup = bundled_index().relabelled(labels) if is_bundled else RepeatIndex(repeats, labels)
                 stack = Stack(*(np.array(settings["stack"][name], float) for name in Stack._fields))
             feature_set = FeatureSet(settings["k"], canonical_only=True)
             members = Members(subtypes, feature_set, Trees(weights, "trees_"), networks, lookup)

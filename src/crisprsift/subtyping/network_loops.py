@@ -117,6 +117,7 @@ def score_strands(
     """Add one network's class scores for each strand to `scores`."""
     pooled = cython.declare(cython.short[1024])
     hidden = cython.declare(cython.float[1024])
+    active = cython.declare(cython.int[1024])
     totals = cython.declare(cython.float[1024])
     filters: Size = table.shape[1]
     units: Size = dense.shape[0]
@@ -162,11 +163,15 @@ def score_strands(
 
             for i in range(classes):
                 totals[i] = 0
+            n_active: Size = 0
             for unit in range(units):
-                if hidden[unit] > 0:
-                    weights = cython.address(output[unit, 0])
-                    for i in range(classes):
-                        totals[i] += hidden[unit] * weights[i]
+                active[n_active] = unit
+                n_active += hidden[unit] > 0
+            for unit in range(n_active):
+                weights = cython.address(output[active[unit], 0])
+                value: cython.float = hidden[active[unit]]
+                for i in range(classes):
+                    totals[i] += value * weights[i]
             for i in range(classes):
                 scores[strand, i] += totals[i]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from crisprsift.errors import DataError
 from crisprsift.features import FeatureSet
@@ -29,11 +29,13 @@ from crisprsift.training.subtype_trees import Boosting, Design, Importance, trai
 from crisprsift.trees import Trees
 
 # Where a stack starts, and what a small table's is held near: the development folds' weights, rounded.
-_USUAL_SUBTYPE_WEIGHTS = (0.1, 0.7, 0.25, 0.0, 0.65, 0.2)
-_USUAL_REPEAT_WEIGHTS = (6.0, -0.8, -4.0)
+_USUAL_SUBTYPE_WEIGHTS = (0.2, 0.6, 0.3, 0.0, 0.65, 0.25)
+_USUAL_REPEAT_WEIGHTS = (4.0, -1.0, -5.5)
 _PULL_TO_USUAL = 5.0
 # One look-alike to ten repeats, about what reaches classify from a detector without a validator.
 _DECOY_WEIGHT = 0.1
+# A few distinct subtypes are easy to tell apart, so precision alone would let junk through.
+_MAX_DECOYS_CALLED = 0.01
 # Below a half a call is likelier wrong than right; above 0.99 hardly anything is called.
 _CUTOFFS = np.arange(50, 100) / 100
 
@@ -114,10 +116,10 @@ def calibrate(splits: Sequence[Split], options: SubtypeTrainingOptions) -> tuple
     """The stack and the cut-off that suit these held-out repeats."""
     evidence = _joined([split.evidence for split in splits])
     classes = np.concatenate([split.held_out.classes for split in splits])
+    false = _joined([split.decoy_evidence for split in splits])
     stack = None
     if options.networks:
         is_learnt = np.concatenate([split.is_learnt for split in splits])
-        false = _joined([split.decoy_evidence for split in splits])
         stack = Stack(
             *_fit_subtypes(evidence.subtype_terms()[:, is_learnt], classes[is_learnt]),
             _fit_repeat(evidence.repeat_terms()[:, is_learnt], false.repeat_terms()),
@@ -126,8 +128,10 @@ def calibrate(splits: Sequence[Split], options: SubtypeTrainingOptions) -> tuple
         return stack, options.cutoff
     chances = probabilities(stack, evidence)
     top, is_right = chances.max(axis=1).round(3), chances.argmax(axis=1) == classes
+    decoy_top = probabilities(stack, false).max(axis=1).round(3)
     for cutoff in _CUTOFFS.tolist():
-        if (top >= cutoff).any() and is_right[top >= cutoff].mean() >= options.precision:
+        is_precise = is_right[top >= cutoff].sum() >= options.precision * (top >= cutoff).sum()
+        if is_precise and (decoy_top >= cutoff).mean() < _MAX_DECOYS_CALLED:
             break
     return stack, cutoff
 

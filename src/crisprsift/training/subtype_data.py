@@ -23,6 +23,9 @@ MIN_LENGTH = 12
 # Seven times the public table. Finding families takes the square of this.
 MAX_REPEATS = 200_000
 
+# The look-up label of a repeat on which the two tables disagree. It votes for no subtype.
+DISPUTED = "disputed"
+
 Integers = NDArray[np.int64]
 
 
@@ -83,9 +86,13 @@ class Examples:
         numbers = {subtype: number for number, subtype in enumerate(subtypes)}
         classes = np.array([numbers.get(subtype_of(label), -1) for label in labelled.values()])
         repeats = list(map(canonical, labelled))
-        kept = {canonical(repeat): (repeat, label) for repeat, label in (lookup or labelled).items()}
+        offered = {canonical(repeat): (repeat, label) for repeat, label in (lookup or labelled).items()}
+        kept = [offered.get(repeat) for repeat in repeats]
+        for row, (entry, label) in enumerate(zip(kept, labelled.values(), strict=True)):
+            if entry and subtype_of(entry[1]) != subtype_of(label):
+                kept[row] = entry[0], DISPUTED
         families = find_families(repeats) if families is None else families
-        return cls(subtypes, repeats, classes, families, [kept.get(repeat) for repeat in repeats])
+        return cls(subtypes, repeats, classes, families, kept)
 
     def where(self, chosen: NDArray[np.bool_]) -> Self:
         rows = np.flatnonzero(chosen).tolist()

@@ -65,7 +65,11 @@ class Design(NamedTuple):
     def on_counts(self, booster: xgboost.Booster) -> xgboost.Booster:
         """The same trees, with their splits restated for the features as `FeatureSet` gives them."""
         model = json.loads(booster.save_raw("json"))
+        # XGBoost sizes its buffers by this, and doesn't check the splits against it.
+        width = str(self.counts.shape[1])
+        model["learner"]["learner_model_param"]["num_feature"] = width
         for tree in model["learner"]["gradient_booster"]["model"]["trees"]:
+            tree["tree_param"]["num_feature"] = width
             left, right = tree["left_children"], tree["right_children"]
             for node, column in enumerate(tree["split_indices"]):
                 if left[node] < 0 or not self.level[column]:
