@@ -8,6 +8,7 @@ import random
 import shutil
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
@@ -63,41 +64,46 @@ def browse(browser: Browser, report: Path) -> list[float]:
         ]
 
 
+def one_genome_rows(genomes: Path, real: Path, folder: Path) -> Iterator[list[str]]:
+    samples = [row.cells for row in Table(real / "samples.tsv", ["sample"]) if row.cells["n_arrays"] != "0"]
+    extremes = {
+        "nearest 4 Mb": min(samples, key=lambda row: abs(int(row["length"]) - 4e6)),
+        "largest": max(samples, key=lambda row: int(row["length"])),
+        "most spacers": max(samples, key=lambda row: int(row["n_spacers"])),
+    }
+    for name, sample in extremes.items():
+        run = ["crisprsift", "run", genomes / sample["file"], "-o", folder]
+        without, with_report = timed([*run, "--no-report"], REPEATS), timed(run, REPEATS)
+        sizes = f"{int(sample['length']) / 1e6:.1f} Mb, {sample['n_spacers']} spacers"
+        added = with_report.seconds - without.seconds
+        yield [f"{name}: {sample['sample']} ({sizes})", f"{added:.2f} s", report_size(folder)]
+
+
+def survey_row(browser: Browser, real: Path, size: int, folder: Path) -> list[str]:
+    write_survey(real, size, folder)
+    writing = timed(["make_report", folder, "-o", folder / "report.html"])
+    steps = zip(*(browse(browser, folder / "report.html") for _ in range(REPEATS)), strict=True)
+    cost = [f"{writing.seconds:.1f} s", f"{writing.megabytes:.0f} MB", report_size(folder)]
+    return [f"{size:,}", *cost, *(f"{min(seconds):.2f} s" for seconds in steps)]
+
+
+def report_size(folder: Path) -> str:
+    return f"{(folder / 'report.html').stat().st_size / 1e6:.1f} MB"
+
+
 def main() -> None:
     genomes = data_folder() / "genomes"
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as driver:
-        real, one = Path(scratch, "real"), Path(scratch, "one")
+        real = Path(scratch, "real")
         timed(["crisprsift", "run", genomes, "-o", real, "--no-report"])
-        samples = [row.cells for row in Table(real / "samples.tsv", ["sample"])]
-        extremes = {
-            "nearest 4 Mb": min(
-                samples, key=lambda row: abs(int(row["length"]) - 4e6) + 1e9 * (row["n_arrays"] == "0")
-            ),
-            "largest": max(samples, key=lambda row: int(row["length"])),
-            "most spacers": max(samples, key=lambda row: int(row["n_spacers"])),
-        }
-        rows = []
-        for name, sample in extremes.items():
-            run = ["crisprsift", "run", genomes / sample["file"], "-o", one]
-            added = -timed([*run, "--no-report"], REPEATS).seconds + timed(run, REPEATS).seconds
-            sizes = f"{int(sample['length']) / 1e6:.1f} Mb, {sample['n_spacers']} spacers"
-            rows.append([f"{sample['sample']} ({name}: {sizes})", f"{added:.2f} s", file_size(one)])
-        print_table(["genome", "added to `run`", "report"], rows)
-
+        print_table(
+            ["genome", "added to `run`", "report"], one_genome_rows(genomes, real, Path(scratch, "one"))
+        )
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-        rows = []
-        for size in SURVEY_SIZES:
-            folder = Path(scratch, str(size))
-            write_survey(real, size, folder)
-            writing = timed(["make_report", folder, "-o", folder / "report.html"])
-            steps = zip(*(browse(browser, folder / "report.html") for _ in range(REPEATS)), strict=True)
-            cost = [f"{writing.seconds:.1f} s", f"{writing.megabytes:.0f} MB", file_size(folder)]
-            rows.append([f"{size:,}", *cost, *(f"{min(seconds):.2f} s" for seconds in steps)])
-        print_table(["arrays", "write", "memory", "report", "open", "sort", "search", "first array"], rows)
-
-
-def file_size(folder: Path) -> str:
-    return f"{(folder / 'report.html').stat().st_size / 1e6:.1f} MB"
+        print_table(
+            ["arrays", "writing", "memory", "report", "opening", "sorting", "searching", "first array"],
+            (survey_row(browser, real, size, Path(scratch, str(size))) for size in SURVEY_SIZES),
+        )
 
 
 if __name__ == "__main__":

@@ -141,14 +141,14 @@ def test_an_assembly_that_the_result_does_not_name_stays_out(tool, result):
 
 
 def test_a_table_saved_by_a_spreadsheet_or_r_gives_the_same_page(result, tmp_path):
-    row = array_cells(PLUS) | {"runner_up": "", "strain_edit_distance": ""}
+    row = array_cells(PLUS) | {"runner_up": "", "strain_edit_distance": "", "length": "a note of my own"}
     clean, saved = tmp_path / "clean", tmp_path / "saved"
     for folder in (clean, saved):
         folder.mkdir()
     write_table(clean / "arrays.tsv", [row])
     respelt = {"validity": "0,99", "edit_distance": "0.0", "runner_up": "NA", "strain_edit_distance": "NA"}
     table = write_table(saved / "arrays.tsv", [row | respelt])
-    table.write_text("My arrays\n\n" + table.read_text(), newline="\r\n")
+    table.write_text("My arrays\n\n" + table.read_text().replace("key_kmers", "Key kmers"), newline="\r\n")
     assert report(saved) == report(clean)
 
 

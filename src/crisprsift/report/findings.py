@@ -1,7 +1,8 @@
 """The tables that a report shows, read and checked."""
 
+import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -18,7 +19,7 @@ from crisprsift.results import ARRAYS, REJECTED, REPEATS, RUN_RECORD, SAMPLES
 MAX_ARRAYS = 250_000
 MAX_REJECTED = 5000
 
-_COUNT_COLUMNS = ("edit_distance", "strain_edit_distance", "repeat_count", "n_contigs", "length")
+_EDIT_COLUMNS = ("edit_distance", "strain_edit_distance")
 # In any other column, NA is how R writes an empty cell.
 _NAMES = ("sample", "contig", "name", "file")
 
@@ -69,7 +70,10 @@ def read_findings(sources: Sources) -> Findings:
             if len(findings.rejected) < MAX_REJECTED:
                 findings.rejected.append(parse_array(row))
     if sources.samples:
-        findings.samples = [_checked(row).cells for row in Table(sources.samples, ("sample", "status"))]
+        findings.samples = [
+            _checked(row, ("n_contigs", "length")).cells
+            for row in Table(sources.samples, ("sample", "status"))
+        ]
     if sources.run_json:
         findings.run = read_record(sources.run_json)
     return findings
@@ -80,11 +84,16 @@ def _read_main_table(source: Source, findings: Findings) -> None:
     first = next(lines)
     is_repeat_list = column_key(first[1].split("\t")[0]) == "repeat"
     whole = chain([first], lines)
-    rows = iter(
+    table = (
         Table(source, ("repeat", "subtype"), lines=whole)
         if is_repeat_list
         else open_array_table(source, whole)
     )
+    # The page knows columns by name, so one retitled "Edit Distance" is edit_distance again.
+    for at, key in enumerate(map(column_key, table.columns)):
+        if key not in table.columns:
+            table.columns[at] = key
+    rows = iter(table)
     kept = map(_checked, islice(rows, MAX_ARRAYS))
     if is_repeat_list:
         findings.repeat_list = [row.cells for row in kept]
@@ -110,16 +119,18 @@ def _read_repeats(source: Source, array_ids: set[str]) -> dict[str, list[Cells]]
     for row in Table(source, ("array_id", "repeat", "repeat_count")):
         has_rows = True
         if row.cells["array_id"] in array_ids:
-            repeats[row.cells["array_id"]].append(_checked(row).cells)
+            # Most cells recur from row to row, and a survey has four of these rows to an array.
+            cells = {column: sys.intern(cell) for column, cell in _checked(row).cells.items()}
+            repeats[cells["array_id"]].append(cells)
     return dict(repeats) if has_rows else None
 
 
-def _checked(row: Row) -> Row:
+def _checked(row: Row, counts: Sequence[str] = _EDIT_COLUMNS) -> Row:
     """The row with its numbers spelt as we write them, whatever a spreadsheet has made of them."""
     if "NA" in row.cells.values():
         row.cells.update(
             {name: "" for name, cell in row.cells.items() if cell == "NA" and name not in _NAMES}
         )
     row.cells.update(probabilities(row))
-    row.cells.update({column: str(row.integer(column)) for column in _COUNT_COLUMNS if row.cells.get(column)})
+    row.cells.update({column: str(row.integer(column)) for column in counts if row.cells.get(column)})
     return row

@@ -244,6 +244,7 @@ def test_figures_save_as_svg_files_that_stand_alone(page, visit, download, view,
 def test_the_viewer_shows_the_contig_with_its_array_marked(page, visit):
     visit("array", id=PLUS.array_id)
     page.get_by_role("link", name="View sequence").click()
+    expect(page.locator("#view-sequence .pager")).to_contain_text("chromosome: 151–")
     page.get_by_label("Go to position").fill("1")
     page.keyboard.press("Enter")
     expect(page.locator("#view-sequence .pager")).to_contain_text("chromosome: 1–")
@@ -252,6 +253,17 @@ def test_the_viewer_shows_the_contig_with_its_array_marked(page, visit):
         == CONTIGS["chromosome"]
     )
     assert "".join(page.locator(".letters .in-repeat").all_text_contents()) == "".join(PLUS.repeats)
+
+
+def test_any_of_thousands_of_contigs_is_reached_by_name(page, visit, report_of, tmp_path):
+    fasta = tmp_path / "alpha.fna"
+    contigs = {f"k{n}": "ACGT" * 5 for n in range(20_000)} | CONTIGS
+    fasta.write_text("".join(f">{name}\n{bases}\n" for name, bases in contigs.items()))
+    visit("sequence", report_of([array_cells(PLUS)], "--fasta", fasta))
+    expect(page.get_by_label("Contig", exact=True).locator("option")).to_have_count(501)
+    page.get_by_label("Go to position or contig").fill("plasmid")
+    page.keyboard.press("Enter")
+    expect(page.locator(".letters")).to_contain_text(CONTIGS["plasmid"])
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 // Building the page. Text only ever enters it as text nodes and attribute values, never as markup.
 
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
+const numberFormat = new Intl.NumberFormat("en-US");
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -12,8 +13,9 @@ function fill(element, attributes, children) {
 
 /** Replaces an element's children. Lists are flattened, and false, null and undefined left out. */
 export function put(element, ...children) {
-  element.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child !== false && child != null) element.append(child);
+  const fragment = document.createDocumentFragment();
+  for (const child of children.flat(Infinity)) if (child !== false && child != null) fragment.append(child);
+  element.replaceChildren(fragment);
   return element;
 }
 
@@ -92,7 +94,7 @@ export function save(name, type, pieces) {
 }
 
 export function thousands(number) {
-  return Number(number).toLocaleString("en-US");
+  return numberFormat.format(number);
 }
 
 export function counted(number, noun, plural = `${noun}s`) {

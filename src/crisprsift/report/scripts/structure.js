@@ -41,15 +41,29 @@ function layOut(partners, length) {
   };
   const outer = loopBases(partners, 0, length - 1);
   const corners = outer.length + END_GAP;
-  // Turned so that the first stem stands upright, or else the ends lie at the bottom.
-  const stem = outer.findIndex((base) => partners[base] > base);
-  walk(outer, corners, [0, 0], (-2 * Math.PI * (stem < 0 ? (outer.length + 2) / 2 : stem + 2)) / corners);
+  // Begun so that the gap lies at the bottom.
+  walk(outer, corners, [0, 0], (-Math.PI * (outer.length + 2)) / corners);
   return points;
+}
+
+/** The points, turned so that the longest stem stands upright. */
+function upright(points, partners) {
+  let [longest, run, base] = [0, 0, 0];
+  points.forEach((_, at) => {
+    run = partners[at] > at ? (partners[at - 1] === partners[at] + 1 ? run : 0) + 1 : 0;
+    if (run > longest) [longest, base] = [run, at];
+  });
+  if (!longest) return points;
+  const [cos, sin] = [0, 1].map((axis) => points[partners[base]][axis] - points[base][axis]);
+  return points.map(([x, y]) => [x * cos + y * sin, y * cos - x * sin]);
 }
 
 export function structureFigure(name, sequence, [dotBracket, energy]) {
   const partners = partnersOf(dotBracket);
-  const points = layOut(partners, sequence.length).map(([x, y]) => [x * BASE_SPACING, y * BASE_SPACING]);
+  const points = upright(layOut(partners, sequence.length), partners).map(([x, y]) => [
+    x * BASE_SPACING,
+    y * BASE_SPACING,
+  ]);
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
   const [width, height] = [
     Math.max(Math.max(...xs) - Math.min(...xs) + 60, 300),

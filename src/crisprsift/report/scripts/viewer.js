@@ -11,6 +11,8 @@ const LETTER_WIDTH = 7.9;
 // Enough for a four-letter site in the largest genome that can be embedded by default.
 const MAX_HITS = 200_000;
 const MAX_MOTIF_LENGTH = 1000;
+// Nobody scrolls a longer menu. Those with arrays are always listed, and any is reached by name.
+const MAX_LISTED_CONTIGS = 500;
 
 export function sequenceView(result) {
   const rowsOfSample = groupBy(result.rows, ({ cells }) => cells.sample);
@@ -34,6 +36,10 @@ export function sequenceView(result) {
   return { content: viewer.element, update: (parameters) => viewer.follow(parameters) };
 }
 
+function arrayName({ contig, start, end, subtype }) {
+  return `${contig}: ${span(start, end)}${subtype ? ` (${subtype})` : ""}`;
+}
+
 class Viewer {
   constructor(samples, load) {
     Object.assign(this, { samples, load, search: { hits: [] } });
@@ -48,14 +54,12 @@ class Viewer {
       [],
       () => this.arrayMenu.value && this.jump(...this.arrays[this.arrayMenu.value]),
     );
-    const goTo = ({ target }) =>
-      /^\s*\d[\d, ]*$/.test(target.value) && this.jump(this.segment, Number(target.value.replace(/\D/g, "")));
     const position = el("input", {
-      "aria-label": "Go to position",
-      placeholder: "Go to position",
-      inputmode: "numeric",
-      size: 13,
-      onchange: goTo,
+      "aria-label": "Go to position or contig",
+      placeholder: "Go to position or contig",
+      size: 22,
+      oninput: () => position.setCustomValidity(""),
+      onkeydown: (event) => event.key === "Enter" && this.goTo(position),
     });
     const onkeydown = (event) => event.key === "Enter" && this.stepHit(event.shiftKey ? -1 : 1);
     this.motif = el("input", {
@@ -112,12 +116,6 @@ class Viewer {
     );
     this.sampleMenu.value = this.samples.indexOf(sample);
     put(
-      this.segmentMenu,
-      this.segments.map((segment, value) => el("option", { value }, segmentName(segment))),
-    );
-    const arrayName = ({ contig, start, end, subtype }) =>
-      `${contig}: ${span(start, end)}${subtype ? ` (${subtype})` : ""}`;
-    put(
       this.arrayMenu,
       el("option", { value: "" }, "Go to an array"),
       this.arrays.map(([, , row], value) => el("option", { value }, arrayName(row.cells))),
@@ -142,9 +140,26 @@ class Viewer {
     return 10 * Math.min(Math.max(Math.floor((this.letters.clientWidth / LETTER_WIDTH - 12) / 10), 2), 15);
   }
 
+  goTo(box) {
+    const text = box.value.trim();
+    const position = /^\d[\d, ]*$/.test(text) ? Number(text.replace(/\D/g, "")) : NaN;
+    const holds = (segment) =>
+      segment.contig === this.segment.contig && position >= segment.first && position <= lastOf(segment);
+    const [holding, named] = [this.segments.find(holds), this.segments.find(({ contig }) => contig === text)];
+    if (holding) this.jump(holding, position);
+    else if (named) this.jump(named);
+    else
+      box.setCustomValidity("The report holds no such position on this contig, and no contig of that name.");
+    box.reportValidity();
+  }
+
   jump(segment, position = segment.arrays[0]?.start ?? segment.first) {
-    this.segment = segment;
-    this.segmentMenu.value = this.segments.indexOf(segment);
+    if (segment !== this.segment) {
+      const isListed = (each, at) => at < MAX_LISTED_CONTIGS || each.arrays.length || each === segment;
+      const option = (each, value) => isListed(each, value) && el("option", { value }, segmentName(each));
+      put(this.segmentMenu, this.segments.map(option));
+      this.segmentMenu.value = this.segments.indexOf((this.segment = segment));
+    }
     this.top = position - 2 * this.lineLength;
     this.draw();
   }
