@@ -1,4 +1,4 @@
-"""Table 3 of Nethery et al. 2021 for our models: repeat calls scored against cas genes, on the loci.
+"""Table 3 of Nethery et al. 2021 for our model: repeat calls scored against cas genes, on the loci.
 
 python benchmarks/cas_table3.py --work DIR
 
@@ -18,9 +18,8 @@ from crisprsift.formats.delimited import Table
 PAPER_F1 = {
     "I-A": 0.94, "I-B": 0.91, "I-C": 1.00, "I-D": 0.92, "I-E": 0.99, "I-F": 1.00, "I-G": 0.64, "II-A": 0.98,
     "II-C": 0.99, "III-A": 0.85, "III-B": 0.31, "III-D": 0.92, "V-A": 0.93, "V-F": 0.00, "V-K": 0.89,
-    "VI-A": 0.00, "VI-B": 1.00, "overall": 0.97,
+    "VI-A": 0.00, "VI-B": 1.00,
 }  # fmt: skip
-MODELS = {"default": "", "paper's recipe": "--preset crisprclassify"}
 
 
 def read(path: Path) -> list[dict[str, str]]:
@@ -42,7 +41,11 @@ def f1(metrics: Metrics, calls: str, subtype: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True)
-    work = parser.parse_args().work
+    parser.add_argument(
+        "--model", help="a folder that train_model subtype wrote (default: the bundled model)"
+    )
+    arguments = parser.parse_args()
+    work = arguments.work
     work.mkdir(parents=True, exist_ok=True)
     fasta, typed = quote(str(data_folder() / "loci.fna.gz")), work / "typed.tsv"
     if not typed.exists():
@@ -53,43 +56,30 @@ def main() -> None:
         canonical(row.cells["repeat"]) for row in Table(data_folder() / "repeats/typed.tsv", ["repeat"])
     }
 
+    model = ["--model", arguments.model] if arguments.model else []
+    timed(["classify", typed, *model, "-o", work / "arrays.tsv", "--repeats-output", work / "repeats.tsv"])
+    arrays = read(work / "arrays.tsv")
+    genes = {row["array_id"]: row["cas_subtype"] for row in arrays}
+    repeats = [row | {"cas_subtype": genes[row["array_id"]]} for row in read(work / "repeats.tsv")]
     results, summary = {}, []
-    for model, flags in MODELS.items():
-        timed(
-            [
-                "classify",
-                typed,
-                *flags.split(),
-                "-o",
-                work / "arrays.tsv",
-                "--repeats-output",
-                work / "repeats.tsv",
-            ]
-        )
-        arrays = read(work / "arrays.tsv")
-        genes = {row["array_id"]: row["cas_subtype"] for row in arrays}
-        repeats = [row | {"cas_subtype": genes[row["array_id"]]} for row in read(work / "repeats.tsv")]
-        for unit, rows, column in (("repeat", repeats, "repeat"), ("array", arrays, "consensus")):
-            metrics = results[f"{model}, by {unit}"] = score(rows)
-            scored = [row for row in rows if row["cas_subtype"] not in ("", MULTIPLE)]
-            seen = sum(canonical(row[column]) in training for row in scored) / len(scored)
-            cells = [f1(metrics, calls, "overall") for calls in CALL_SETS]
-            summary.append((f"{model}, by {unit}", *cells, f"{seen:.0%}"))
+    for unit, rows, column in (("by repeat", repeats, "repeat"), ("by array", arrays, "consensus")):
+        metrics = results[unit] = score(rows)
+        scored = [row for row in rows if row["cas_subtype"] not in ("", MULTIPLE)]
+        seen = sum(canonical(row[column]) in training for row in scored) / len(scored)
+        summary.append((unit, *(f1(metrics, calls, "overall") for calls in CALL_SETS), f"{seen:.0%}"))
 
-    subtypes = sorted({truth for metrics in results.values() for truth, _ in metrics.confusion["confident"]})
+    columns = [(calls, unit) for calls in ("confident", "all") for unit in results]
+    subtypes = sorted({truth for truth, _ in results["by array"].confusion["all"]})
+    paper = {name: f"{value:.2f}" for name, value in PAPER_F1.items()}
     print_table(
-        ("subtype", "paper", *results),
+        ("subtype", "paper", *map(", ".join, columns)),
         (
-            (
-                name,
-                f"{PAPER_F1[name]:.2f}" if name in PAPER_F1 else "",
-                *(f1(m, "confident", name) for m in results.values()),
-            )
-            for name in [*subtypes, "overall"]
+            (name, paper.get(name, ""), *(f1(results[unit], calls, name) for calls, unit in columns))
+            for name in subtypes
         ),
     )
     print_table(("overall F1", *CALL_SETS, "seen in training"), summary)
-    coverage = results["default, by array"].coverage
+    coverage = results["by array"].coverage
     print_table(
         ("arrays", "count", "share"), ((k, n, f"{n / coverage['total']:.1%}") for k, n in coverage.items())
     )

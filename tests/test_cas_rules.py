@@ -193,7 +193,7 @@ def test_metrics():
 def test_reference_headers_as_people_write_them(tmp_path):
     path = tmp_path / "cas.faa"
     path.write_bytes(
-        b"My proteins\r\n>WP_1.1 Cas8c [CAS-I-C]\r\nmile\r\n\r\nKW*\r\n>csm3gr7_III-A\r\nMKLE\r\n"
+        b"My proteins\r\n>WP_1.1 Cas8c [CAS-I-C]\r\nmile\r\n\r\nKW*\r\n>csm3gr7_III-A\r\nMKLE\r\n>WYL|I-B\r\nMKLE"
     )
     assert list(read_proteins(path)) == [Protein("cas8c", "I-C", "MILEKW"), Protein("csm3", "III-A", "MKLE")]
 

@@ -1,10 +1,12 @@
 """cas_benchmark on real genomes. Needs `crisprsift download_cas_profiles` and NCBI BLAST+."""
 
 import csv
+import gc
 import os
 import random
 
 import pytest
+from pyhmmer.plan7 import Pipeline, TopHits
 
 from crisprsift.cas import CAS_COLUMNS, database
 from crisprsift.cas.genes import subtype_of
@@ -108,6 +110,21 @@ def test_metrics_score_the_classified_table(tool, table, genomes, tmp_path):
     assert [row["cas_agreement"] for row in rows(done.stdout)][:: len(lines) - 1] == ["disagree", "agree"]
     first = rows((tmp_path / "m.tsv").read_text())[0]
     assert (first["calls"], first["subtype"], first["f1"], first["support"]) == ("all", "II-C", "1.000", "1")
+
+
+def test_a_window_leaves_no_matrices_or_hits_to_the_garbage_collector(diphtheriae):
+    def count():
+        return sum(isinstance(each, Pipeline | TopHits) for each in gc.get_objects())
+
+    search = ProfileSearch(None)
+    gc.collect()
+    gc.disable()
+    try:
+        before = count()
+        assert search.find_genes(diphtheriae[16_000:21_000], [])
+        assert count() == before
+    finally:
+        gc.enable()
 
 
 def test_every_single_protein_effector_is_typed_from_its_profile():

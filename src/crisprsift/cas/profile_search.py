@@ -4,7 +4,9 @@ Few genes near an array are Cas genes, and Cas genes come in runs. So every gene
 profiles, the scouts, and only genes beside the array or beside a match meet the rest.
 """
 
+import gc
 import re
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,12 +70,20 @@ class _Candidate:
     best: Hit | None = None
 
 
+class _Workspace(threading.local):
+    """Each thread's own alignment matrices, which run to tens of megabytes."""
+
+    def __init__(self) -> None:
+        self.pipeline = Pipeline(_AMINO, Z=1, T=MIN_SCORE, F1=_MSV_FILTER, F2=_VITERBI_FILTER)
+
+
 class ProfileSearch:
     checksums = (("cas_profiles", database.WHEEL_SHA256),)
 
     def __init__(self, folder: Path | None) -> None:
         profiles, self._votes = database.load(database.locate(folder))
         self._finder = GeneFinder(meta=True, mask=True)
+        self._workspace = _Workspace()
         tiers: tuple[list[OptimizedProfile[AA]], ...] = ([], [], [])
         for label, profile in sorted(profiles.items()):
             name = _name(label)
@@ -88,7 +98,7 @@ class ProfileSearch:
         ]
 
     def find_genes(self, sequence: str, arrays: Sequence[tuple[int, int]]) -> list[CasGene]:
-        pipeline = Pipeline(_AMINO, Z=1, T=MIN_SCORE, F1=_MSV_FILTER, F2=_VITERBI_FILTER)
+        pipeline = self._workspace.pipeline
         waiting = []
         for gene in self._finder.find_genes(sequence):
             protein = gene.translate(include_stop=False)[:_HMMER_MAX_LENGTH]
@@ -109,6 +119,8 @@ class ProfileSearch:
                 if cas_gene := self._accept(candidate):
                     found.append(cas_gene)
                     anchors.append((cas_gene.start, cas_gene.end, MAX_GAP))
+        # pyhmmer's alignments are reference cycles that hold far more memory than the collector can see.
+        gc.collect(0)
         return found
 
     def _accept(self, candidate: _Candidate) -> CasGene | None:

@@ -14,6 +14,8 @@ from crisprsift.formats.streams import read_lines
 
 _SUBTYPE = re.compile(r"(?<![A-Za-z0-9])(?:IV|VI?|I{1,3})-[A-Z]\d?(?![A-Za-z0-9])")
 _WORD = re.compile(r"cas3-cas2|[a-z0-9]+", re.IGNORECASE)
+# Published sets of Cas proteins hold these too. They say nothing of the subtype.
+_GENERIC_PARTNERS = frozenset(("csa3", "casr", "wyl", "deddh", "ding", "rt", "cora"))
 
 
 class Protein(NamedTuple):
@@ -35,16 +37,20 @@ def read_proteins(path: Path) -> Iterator[Protein]:
     from Bio.SeqIO.FastaIO import SimpleFastaParser
 
     lines = dropwhile(lambda line: not line.startswith(">"), (line.lstrip() for _, line in read_lines(path)))
-    number = 0
+    is_empty = True
     for number, (header, letters) in enumerate(SimpleFastaParser(filter(None, lines)), 1):
         place = f"{path}, record {number} ({excerpt(header)})"
-        gene = next(filter(is_cas_gene, map(gene_name, _WORD.findall(header))), None)
+        words = [gene_name(word) for word in _WORD.findall(header)]
+        gene = next(filter(is_cas_gene, words), None)
+        if not gene and _GENERIC_PARTNERS.intersection(words):
+            continue
         subtype = _SUBTYPE.search(header)
         if not (gene and subtype):
             raise DataError(f"{place}: the header must name a Cas gene and a subtype, as >cas8c|I-C does")
         sequence = letters.upper().rstrip("*")
         if not re.fullmatch(r"[A-Z*]+", sequence) or re.fullmatch("[ACGTUN]+", sequence):
             raise DataError(f"{place}: not a protein sequence")
+        is_empty = False
         yield Protein(gene, subtype[0], sequence)
-    if not number:
-        raise DataError(f"{path}: not FASTA: no line starts with '>'")
+    if is_empty:
+        raise DataError(f"{path}: not FASTA, or no Cas protein in it")
