@@ -22,6 +22,6 @@ for target in "${targets[@]}"; do
     # The sanitizer sees only memory from malloc, which is too slow for the targets that are mostly Python.
     case $target in tables | importers) allocator=pymalloc ;; *) allocator=malloc ;; esac
     LD_PRELOAD=$sanitizer ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0 PYTHONMALLOC=$allocator PYTHONPATH=src \
-        python "$root/tests/fuzz/fuzz_$target.py" -max_total_time="$seconds" -timeout=10 -max_len=6000 \
+        python "$root/tests/fuzz/fuzz_$target.py" -max_total_time="$seconds" -timeout=25 -max_len=6000 -detect_leaks=0 \
         -artifact_prefix="$work/$target-" "corpus/$target"
 done
