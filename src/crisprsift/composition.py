@@ -56,10 +56,10 @@ def commonest_triplet_share(pieces: Sequence[str]) -> float:
     for at in range(64):
         counts[at] = 0
     for piece in pieces:
-        bases: Text = piece.encode()
+        bases: bytes = piece.encode()
         code: cython.int = 0
         known: Index = 0
-        for at in range(bases.shape[0]):
+        for at in range(len(bases)):
             code = (code << 2 | (bases[at] >> 1) & 3) & 63
             known = known + 1 if _is_base(bases[at]) else 0
             counts[code] += known >= 3
@@ -81,6 +81,37 @@ def self_identity(sequence: str, max_shift: Index) -> float:
             matches += bases[at] == bases[at + shift]
         best = max(best, matches / (bases.shape[0] - shift))
     return best
+
+
+def column_excess(pieces: Sequence[str], width: Index, from_end: cython.bint) -> float:
+    """How much more pieces agree in their first or last `width` columns than their base composition explains."""
+    counts = cython.declare(cython.int[1024])
+    totals = cython.declare(cython.double[4], [0, 0, 0, 0])
+    width = min(width, 256)
+    at: Index
+    for at in range(4 * width):
+        counts[at] = 0
+    for piece in pieces:
+        bases: bytes = piece.encode()
+        for at in range(min(width, len(bases))):
+            base: cython.uchar = bases[len(bases) - 1 - at if from_end else at]
+            counts[4 * at + ((base >> 1) & 3)] += _is_base(base)
+    agreeing: Index = 0
+    pairs: Index = 0
+    for at in range(width):
+        depth: Index = 0
+        code: Index
+        for code in range(4):
+            agreeing += counts[4 * at + code] * (counts[4 * at + code] - 1)
+            depth += counts[4 * at + code]
+            totals[code] += counts[4 * at + code]
+        pairs += depth * (depth - 1)
+    if pairs == 0:
+        return 0
+    size: cython.double = totals[0] + totals[1] + totals[2] + totals[3]
+    # Summed by base pair, so that the rounding is the same on both strands.
+    chance: cython.double = (totals[0] ** 2 + totals[2] ** 2) + (totals[1] ** 2 + totals[3] ** 2)
+    return agreeing / pairs - chance / (size * size)
 
 
 def shared_words(pieces: Sequence[str], others: Sequence[str], k: Index) -> float:

@@ -19,7 +19,7 @@ from crisprsift.filtering import FilterOptions, filter_arrays
 from crisprsift.formats.outputs import output_folder, refuse_overwrite
 from crisprsift.formats.samples import Sample, SampleSummary, check_names
 from crisprsift.formats.sequences import read_contigs
-from crisprsift.formats.streams import STANDARD_STREAM, open_binary
+from crisprsift.formats.streams import STANDARD_STREAM, Source, open_binary
 from crisprsift.formats.table import ARRAY_COLUMNS
 from crisprsift.options import Options
 from crisprsift.provenance import Record, step_record
@@ -90,10 +90,11 @@ class Pipeline:
         )
 
     def run(
-        self, samples: Sequence[Sample], folder: Path, on_sample: OnSample | None = None
+        self, samples: Sequence[Sample], folder: Source, on_sample: OnSample | None = None
     ) -> list[SampleSummary]:
         """Write the result folder, and return what became of each sample. An unreadable one costs only itself."""
         check_names(samples)
+        folder = Path(folder)
         refuse_overwrite([folder / name for name in RESULT_FILES], (sample.source for sample in samples))
         summaries = []
         columns = [
@@ -121,7 +122,9 @@ class Pipeline:
                 for array in self._type(samples, map(record_repeats, classified)):
                     results.add_array(array)
             if self.settings.report:
-                with open(staging / REPORT, "w", encoding="utf-8", newline="") as page:
+                with open(
+                    staging / REPORT, "w", encoding="utf-8", errors="backslashreplace", newline=""
+                ) as page:
                     write_report(staging, samples, self.settings.report, page)
         return summaries
 

@@ -27,6 +27,8 @@ _SPACER_JITTER = 3
 _GAP_GAIN = 1.7
 _END_GAP_GAIN = 2.2
 _PROBE_GAP_GAIN = 3
+# Enough, on each side of a seed, to find the repeat's ends.
+_PROBE_COPIES = 15
 # Matches less three for each mismatch, for a copy cut by the contig's end after a typical or any spacer.
 _PARTIAL_SCORE_IN_PLACE = 6
 _PARTIAL_SCORE = 9
@@ -88,7 +90,8 @@ class _Walk:
         copies = [anchor]
         end: Index = anchor[1]
         is_poor: cython.bint = False
-        while len(copies) <= MAX_COPIES:
+        most: Index = _PROBE_COPIES if self.is_probe else MAX_COPIES
+        while len(copies) <= most:
             copy = self._sound_copy(end)
             if copy is not None:
                 if self.is_lenient and copy[0] - end > self.spacer + self.length:
@@ -109,7 +112,8 @@ class _Walk:
     @cython.cfunc
     def _sound_copy(self, end: Index) -> Copy | None:
         stop: Index = end + self.longest + self.length
-        return self.matcher.first_copy(end + self.shortest, stop, self.max_edits, self.gap_gain)
+        copy = self.matcher.first_copy(end + 1, stop, self.max_edits, self.gap_gain)
+        return copy if copy is None or copy[0] - end >= self.shortest else None
 
     @cython.cfunc
     def _degenerate_copy(self, end: Index) -> Copy | None:
@@ -151,13 +155,15 @@ class _Walk:
         start, end, errors = copies.pop()
         if errors and copies:
             partial = self._partial_copy(copies[-1][1])
-            straight: Index = self.matcher.mismatches(start, self.length)
+            straight = self.matcher.best_straight(
+                max(copies[-1][1] + 1, start - errors), start + errors, start
+            )
             if partial and partial[2] < errors:
                 start, end, errors = partial
-            elif start + self.length <= self.matcher.size and straight <= _END_GAP_GAIN * errors:
-                if straight > DEGENERATE_MISMATCHES * self.length:
+            elif straight and straight[2] <= _END_GAP_GAIN * errors:
+                if straight[2] > DEGENERATE_MISMATCHES * self.length:
                     return
-                end, errors = start + self.length, straight
+                start, end, errors = straight
         copies.append((start, end, errors))
         if partial := self._partial_copy(end):
             copies.append(partial)

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-import cython
-
 from crisprsift.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag
 from crisprsift.detection.boundaries import Columns
 from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK, follow_copies

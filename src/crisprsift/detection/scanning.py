@@ -170,6 +170,8 @@ class _SampleJob:
         return SampleScan(summary, _settled(found, self._workspace.options))
 
     def _ambiguous_name(self, with_arrays: dict[int, str]) -> str:
+        if not with_arrays:
+            return ""
         counts = Counter(filter(with_arrays.__contains__, self._name_hashes))
         shared = [(with_arrays[name], count) for name, count in counts.items() if count > 1]
         if not shared:

@@ -205,7 +205,7 @@ class SeedScanner:
         """Whether what would be the spacer recurs too: in step, or its middle shifted by indels."""
         gap: Index = start + period - end
         matches: Index = _count_matches(self._bases, end, min(end + gap, self._stop - period), period)
-        if matches > _TANDEM_IDENTITY * gap + _TANDEM_MARGIN:
+        if matches > _TANDEM_IDENTITY * gap + min(_TANDEM_MARGIN, gap / 6):
             return True
         middle: Index = end + (gap - _TANDEM_PROBE) // 2
         return gap >= _TANDEM_PROBE and (

@@ -1,4 +1,4 @@
-"""Arrays with never-seen repeats, planted in real sequence, and real sequence cut into contigs."""
+"""Arrays of never-seen repeats and look-alikes planted in real sequence, and real sequence cut into contigs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -64,6 +64,24 @@ def plant_array(host: str, design: Design, random: Random, flank: int = 400) -> 
         copies.append((len(sequence), len(sequence) + len(copy)))
         sequence += copy
     return Planted(sequence + piece(flank), copies)
+
+
+def plant_look_alike(host: str, random: Random, flank: int = 400) -> str:
+    """A tandem repeat whose units have drifted, far more in one part than in the other, as in many proteins."""
+    start = random.randrange(len(host) - 2 * flank - 120)
+    kept, loose = random.randint(23, 45), random.randint(20, 60)
+    is_coding = random.random() < 0.5
+    loose += -(kept + loose) % 3 * is_coding
+    unit = host[start + flank : start + flank + kept + loose]
+    kept_drift = Design(substitutions=random.uniform(0, 0.1))
+    loose_drift = Design(
+        substitutions=random.uniform(0.1, 0.3), indels=0 if is_coding else random.uniform(0, 0.04)
+    )
+    units = (
+        _mutate(unit[:kept], kept_drift, random) + _mutate(unit[kept:], loose_drift, random)
+        for _ in range(random.randint(4, 14))
+    )
+    return host[start : start + flank] + "".join(units) + host[start + flank + len(unit) :][:flank]
 
 
 def substitute(sequence: str, count: int, random: Random) -> str:

@@ -42,7 +42,9 @@ def train_validator(
     weights = np.array([example.weight for example in examples])
     unknown = features[labels]
     unknown[:, FEATURE_NAMES.index("known_edits")] = FAR_FROM_KNOWN
-    forest = RandomForestClassifier(400, max_features=0.15, random_state=seed, n_jobs=threads)
+    forest = RandomForestClassifier(
+        400, criterion="entropy", max_features=0.15, random_state=seed, n_jobs=threads
+    )
     forest.fit(
         np.concatenate([features, unknown]),
         np.concatenate([labels, labels[labels]]),

@@ -11,7 +11,7 @@ from crisprsift.formats.delimited import Table, excerpt
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.formats.streams import Source
 from crisprsift.formats.table import REQUIRED_COLUMNS, parse_array
-from crisprsift.training.simulation import Design, plant_array
+from crisprsift.training.simulation import Design, plant_array, plant_look_alike
 from crisprsift.training.truth import Loci, Locus, Truth
 
 _LABELS = dict.fromkeys(("1", "true", "yes", "real"), True) | dict.fromkeys(("0", "false", "no"), False)
@@ -34,10 +34,12 @@ _DESIGNS = (
     Design(copies=(5, 30), substitutions=0.05),
     Design(copies=(10, 40), substitutions=0.08, indels=0.005),
 )
-_PIECES = {True: 2, False: 6}
-_PLANTED_PER_GENOME = 10
-# Real arrays that are cut or made up count for less than those that a genome gives.
-_DERIVED_WEIGHT = 0.25
+_PIECES = {True: 4, False: 6}
+_PLANTED_PER_GENOME = 16
+# Against 1 for a genome's own array. Its look-alikes are few, and a false call is worse than a lost stub.
+_LOOK_ALIKE_WEIGHT = 6
+_PIECE_WEIGHT = 0.25
+_PLANTED_WEIGHT = 0.5
 
 
 class Example(NamedTuple):
@@ -84,7 +86,7 @@ def _label(arrays: list[Array], truth: Truth) -> Iterator[Example]:
         if is_known or "confirmed" in listed:
             yield Example(array, True)
         elif truth.is_scored(array) and not listed:
-            yield Example(array, False)
+            yield Example(array, False, _LOOK_ALIKE_WEIGHT)
 
 
 def _pieces(example: Example, random: Random) -> Iterator[Example]:
@@ -94,20 +96,23 @@ def _pieces(example: Example, random: Random) -> Iterator[Example]:
     period = len(array.sequence) // array.n_repeats
     for _ in range(_PIECES[example.is_real] if array.n_repeats > 3 else 0):
         length = min(random.randint(3 * period, 6 * period), len(sequence) - period)
-        start = random.randint(0, len(sequence) - length)
+        # Most short arrays have an end of their own, with its degenerate copy.
+        start = random.choice((0, random.randint(0, len(sequence) - length), len(sequence) - length))
         for piece in find_in_contigs([("piece", sequence[start : start + length])], sample=array.sample):
-            yield Example(piece, example.is_real, _DERIVED_WEIGHT if example.is_real else 1.0)
+            yield Example(piece, example.is_real, _PIECE_WEIGHT if example.is_real else example.weight)
 
 
 def _planted(host: str, sample: str, random: Random) -> Iterator[Example]:
-    """Arrays of random repeats, from which the forest learns that a repeat need not look familiar."""
+    """From these the forest learns that a repeat need not look familiar, but spacers must be unrelated."""
     for _ in range(_PLANTED_PER_GENOME):
+        for array in find_in_contigs([("planted", plant_look_alike(host, random))], _SEARCHES[1], sample):
+            yield Example(array, False, _PLANTED_WEIGHT)
         design = random.choice(_DESIGNS)
         design = replace(design, spacer_jitter=random.choice((0, 1, 2, 3, 6)))
         planted = plant_array(host, design, random)
         for array in find_in_contigs([("planted", planted.sequence)], sample=sample):
             if array.n_repeats == len(planted.copies):
-                yield Example(array, True, _DERIVED_WEIGHT)
+                yield Example(array, True, _PLANTED_WEIGHT if array.n_repeats > 4 else _PIECE_WEIGHT)
 
 
 def cas_loci(truth: Truth) -> Loci:

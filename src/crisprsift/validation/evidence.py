@@ -1,7 +1,7 @@
 """What the forest is told about a candidate."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,13 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from crisprsift.arrays import Array
-from crisprsift.composition import commonest_triplet_share, longest_open_frame, self_identity, shared_words
+from crisprsift.composition import (
+    column_excess,
+    commonest_triplet_share,
+    longest_open_frame,
+    self_identity,
+    shared_words,
+)
 from crisprsift.dna import canonical, gc_content, reverse_complement
 from crisprsift.structure import TRIPLET_NAMES, fold, triplet_elements
 
@@ -22,6 +28,8 @@ _WORD = 8
 # Of unrelated spacers, about one pair in a thousand is this alike.
 _RELATED = 0.62
 _REGULAR_WITHIN = 4
+# Next to the repeat, where a decaying repeat or a gene goes on.
+_SPACER_END = 10
 
 
 class Evidence(NamedTuple):
@@ -37,7 +45,8 @@ class Evidence(NamedTuple):
     duplicated_spacers: float
     spacer_identity: float
     related_spacers: float
-    spacer_end_identity: float
+    spacer_columns: float
+    spacer_end_columns: float
     spacer_shared_words: float
     flank_shared_words: float
     self_identity: float
@@ -89,7 +98,8 @@ def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float])
         spacer_identity=_mean(list(identities.values())),
         related_spacers=len({one for pair in identities if identities[pair] > _RELATED for one in pair})
         / len(distinct),
-        spacer_end_identity=_mean([_end_identity(*pair) for pair in pairwise(distinct)]),
+        spacer_columns=max(column_excess(distinct, spacer_length, side) for side in (False, True)),
+        spacer_end_columns=max(column_excess(distinct, _SPACER_END, side) for side in (False, True)),
         spacer_shared_words=shared_words(distinct, [array.consensus], _WORD),
         flank_shared_words=shared_words(flanks, [*distinct[:2], *distinct[2:][-2:], array.consensus], _WORD),
         self_identity=self_identity(window, len(repeat) + spacer_length - 2 * _REGULAR_WITHIN),
@@ -114,11 +124,6 @@ def feature_matrix(arrays: Sequence[Array], evidence: Sequence[Evidence]) -> NDA
         for array, measures in zip(arrays, evidence, strict=True)
     ]
     return np.array(rows, np.float32)
-
-
-def _end_identity(one: str, other: str) -> float:
-    """How alike two spacers are next to the repeat, where a decaying repeat or a gene goes on."""
-    return sum(map(str.__eq__, one[:10] + one[-10:], other[:10] + other[-10:])) / 20
 
 
 def _mean(values: Sequence[float]) -> float:

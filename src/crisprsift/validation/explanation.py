@@ -6,7 +6,7 @@ from crisprsift.arrays import Array
 from crisprsift.validation.evidence import FAR_FROM_KNOWN, Evidence
 
 # The T-arm of a tRNA, on either strand. Some CRISPR repeats have it too, so it only names a reject.
-_T_ARM = re.compile("[GT]TTC[AG]A.TC[CT]|[AG]GA.T[CT]GAA[AC]")
+_T_ARM = re.compile("GTTC[AG]A.[CT]C|G[AG].T[CT]GAAC")
 _TRNA_LENGTH = 72
 # Each is passed by about one real array in twenty, or fewer.
 _RELATED_SPACERS = 0.55
@@ -18,7 +18,7 @@ _CHANGED_COPIES = 0.06
 
 def describe(evidence: Evidence) -> str:
     known = (
-        f"{evidence.known_edits} edit{'s' * (evidence.known_edits != 1)} from a known repeat"
+        f"within {max(1, evidence.known_edits)} edit{'s' * (evidence.known_edits > 1)} of a known repeat"
         if evidence.known_edits < FAR_FROM_KNOWN
         else "no close known repeat"
     )

@@ -1,0 +1,23 @@
+"""The public names, all importable from `crisprsift`."""
+
+from crisprsift.arrays import Array, Flag
+from crisprsift.cas import CasOptions
+from crisprsift.detection import DetectionOptions, find_in_contigs, scan_samples
+from crisprsift.errors import CrisprsiftError, DataError, UsageError
+from crisprsift.filtering import FilterOptions, filter_arrays
+from crisprsift.formats.exports import EXPORTERS
+from crisprsift.formats.importers import import_arrays
+from crisprsift.formats.samples import Sample, collect_samples
+from crisprsift.formats.sequences import read_contigs
+from crisprsift.formats.table import ARRAY_COLUMNS, ArrayReader, ArrayWriter, array_cells
+from crisprsift.pipeline import Pipeline, Settings
+from crisprsift.report import ReportOptions
+from crisprsift.subtyping import Classifier, ClassifyOptions
+from crisprsift.validation import ValidationOptions, Validator
+
+__all__ = [
+    "ARRAY_COLUMNS", "EXPORTERS", "Array", "ArrayReader", "ArrayWriter", "CasOptions", "Classifier",
+    "ClassifyOptions", "CrisprsiftError", "DataError", "DetectionOptions", "FilterOptions", "Flag", "Pipeline",
+    "ReportOptions", "Sample", "Settings", "UsageError", "ValidationOptions", "Validator", "array_cells",
+    "collect_samples", "filter_arrays", "find_in_contigs", "import_arrays", "read_contigs", "scan_samples",
+]  # fmt: skip
