@@ -1,4 +1,4 @@
-"""Reproduce CRISPRclassify (Nethery et al. 2021) on its own training table. About 4 core-minutes."""
+"""Reproduce CRISPRclassify (Nethery et al. 2021) on its own training table."""
 
 from collections import Counter
 
@@ -120,15 +120,13 @@ def main():
     print_table(["model", "mean AUC", "accuracy"], rows)
     print(f"\nYouden's cut-off: {youden_cutoff(chances, classes[held]):.3f}")
 
-    by_family = assign_folds(examples, 5, RECIPE.seed)
-    splits = [split_row("random", examples, held, chances)]
-    for fold in range(5):
-        is_held = by_family == fold
-        splits.append(
-            split_row(
-                f"by family, fold {fold}", examples, is_held, fit_one_vs_all(design, classes, is_held)[1]
-            )
-        )
+    by_family = assign_folds(examples, 5, RECIPE.seed) == 0
+    splits = [
+        split_row("a random fifth", examples, held, chances),
+        split_row(
+            "a fifth of whole families", examples, by_family, fit_one_vs_all(design, classes, by_family)[1]
+        ),
+    ]
     print_table(
         ["split", "mean AUC", "accuracy", "in training", "over 6 edits away", "accuracy on those"], splits
     )

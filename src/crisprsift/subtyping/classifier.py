@@ -15,7 +15,7 @@ from crisprsift.batching import batched
 from crisprsift.features import Features, distinct_repeats
 from crisprsift.formats.repeat_tables import clean_repeat, read_reference
 from crisprsift.known_repeats import FAMILY_RADIUS, Neighbours, bundled_index
-from crisprsift.models import BUNDLED_DATA, StoredModel, file_checksum
+from crisprsift.models import BUNDLED_DATA, MANIFEST, file_checksum
 from crisprsift.options import Options, option
 from crisprsift.subtyping.catalogue import Catalogue, Entry
 from crisprsift.subtyping.key_kmers import KeyKmers
@@ -87,7 +87,7 @@ class Classifier:
         self._catalogue = Catalogue.of(entries) if options.reference else Catalogue(bundled_index(), entries)
         self.checksums = {
             "subtype": self.model.checksum,
-            "orientation": StoredModel.load(orientation.MODEL_KIND).checksum,
+            "orientation": file_checksum(BUNDLED_DATA / orientation.MODEL_KIND / MANIFEST),
             "reference": file_checksum(reference) if Path(reference).is_file() else "",
         }
         self._threads = threads

@@ -15,13 +15,13 @@ class SubtypeTrainingOptions(Options):
     rounds: int = option(14, "most trees for each subtype", minimum=1, maximum=2000)
     patience: int = option(0, "stop after this many rounds without gain; 0 never stops early", minimum=0)
     networks: int = option(
-        2, "neural networks to average; 0 leaves the trees alone, uncalibrated", minimum=0, maximum=32
+        1, "neural networks to average; 0 leaves the trees alone, uncalibrated", minimum=0, maximum=32
     )
     epochs: int = option(40, "passes of each network over the table", minimum=1, maximum=1000)
     min_examples: int = option(11, "distinct repeats that a subtype needs", minimum=2)
     folds: int = option(5, "of the evaluation by held-out family", minimum=2, maximum=20)
     precision: float = option(
-        0.975, "share of held-out calls that must be right; it sets the cut-off", minimum=0.5, maximum=1
+        0.973, "share of held-out calls that must be right; it sets the cut-off", minimum=0.5, maximum=1
     )
     cutoff: float | None = option(None, "a fixed cut-off, in place of --precision", minimum=0, maximum=1)
     seed: int = option(0, "random seed", minimum=0, maximum=2**32 - 1)
