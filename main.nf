@@ -3,8 +3,8 @@
 // Find CRISPR arrays, reject look-alikes and name their subtypes. See docs/nextflow.md.
 
 include { batches ; viewable } from './lib/batches'
-include { literal ; optional_path ; stamped } from './lib/files'
-include { checked_settings ; help_text ; refuse_overwrite } from './lib/parameters'
+include { literal ; optional_path } from './lib/files'
+include { checked_settings ; help_text ; refuse_overwrite ; stamper } from './lib/parameters'
 include { assemblies ; imports } from './lib/samples'
 
 include { CAS_BENCHMARK } from './modules/cas_benchmark'
@@ -60,7 +60,7 @@ workflow ANALYSE_SAMPLES {
     def candidates = null
     def parts = channel.empty()
     if (!settings.arrays) {
-        FIND_ARRAYS(batch.map { meta, fasta, _arrays -> [meta, fasta] })
+        FIND_ARRAYS(batch.map { meta, fasta, _arrays -> [meta, fasta] }.map(stamper(settings, 'detection')))
         candidates = FIND_ARRAYS.out.arrays
         parts = FIND_ARRAYS.out.samples.mix(FIND_ARRAYS.out.record)
     }
@@ -68,18 +68,18 @@ workflow ANALYSE_SAMPLES {
         candidates = IMPORT_ARRAYS(batch).arrays
     }
 
-    def validator = optional_path(settings.validator)
-    FILTER_ARRAYS(candidates)
-    RF_VALIDATE(FILTER_ARRAYS.out.arrays.map { meta, table -> [stamped(meta, [validator]), table] }, validator)
+    FILTER_ARRAYS(candidates.map(stamper(settings, 'filter')))
+    RF_VALIDATE(FILTER_ARRAYS.out.arrays.map(stamper(settings, 'validation')), optional_path(settings.validator))
 
     // Another model may count k-mers of another length, which classify then does itself.
     def unclassified = settings.model || settings.train ? RF_VALIDATE.out.arrays : FEATURIZE(RF_VALIDATE.out.arrays).features
-    CLASSIFY(unclassified.map { meta, table -> [stamped(meta, [optional_path(settings.model)]), table] }, model, optional_path(settings.reference))
+    CLASSIFY(unclassified.map(stamper(settings, 'classification')), model, optional_path(settings.reference))
     parts = parts.mix(FILTER_ARRAYS.out.rejected, FILTER_ARRAYS.out.record, RF_VALIDATE.out.rejected, RF_VALIDATE.out.record, CLASSIFY.out.repeats, CLASSIFY.out.record)
 
     if (settings.cas) {
         def fasta_of = planned.collectEntries { meta, fasta, _arrays -> [meta.id, fasta] }
-        CAS_BENCHMARK(CLASSIFY.out.calls.map { meta, table -> [meta, table, fasta_of[meta.id]] }, optional_path(settings.database), optional_path(settings.proteins))
+        def untyped = CLASSIFY.out.calls.map { meta, table -> [meta, table, fasta_of[meta.id]] }
+        CAS_BENCHMARK(untyped.map(stamper(settings, 'cas')), optional_path(settings.database), optional_path(settings.proteins))
         parts = parts.mix(CAS_BENCHMARK.out.arrays, CAS_BENCHMARK.out.record)
     }
     else {
@@ -94,7 +94,7 @@ workflow ANALYSE_SAMPLES {
     }
     else {
         def viewed = viewable(samples, settings.report_sequence_mb)
-        MAKE_REPORT(MERGE_RESULTS.out.result.map { _meta, result -> [viewed[0], result, viewed[1]] })
+        MAKE_REPORT(MERGE_RESULTS.out.result.map { _meta, result -> [viewed[0], result, viewed[1]] }.map(stamper(settings, 'report')))
     }
 
     def last = settings.no_report ? MERGE_RESULTS.out.result : MAKE_REPORT.out.report
@@ -109,10 +109,11 @@ workflow CLASSIFY_REPEATS {
     model
 
     main:
-    def meta = stamped([id: 'repeat_calls', is_repeat_list: true], [optional_path(settings.model)])
-    CLASSIFY(version.map { each -> [meta + [version: each], optional_path(settings.repeats)] }, model, optional_path(settings.reference))
+    def listed = version.map { each -> [[id: 'repeat_calls', is_repeat_list: true, version: each], optional_path(settings.repeats)] }
+    CLASSIFY(listed.map(stamper(settings, 'classification')), model, optional_path(settings.reference))
     if (!settings.no_report) {
-        MAKE_REPORT(CLASSIFY.out.calls.join(CLASSIFY.out.record).map { listed, table, record -> [listed, [table, record], []] })
+        def result = CLASSIFY.out.calls.join(CLASSIFY.out.record).map { meta, table, record -> [meta, [table, record], []] }
+        MAKE_REPORT(result.map(stamper(settings, 'report')))
     }
 }
 

@@ -60,8 +60,3 @@ def link_or_copy(path, target) {
 def optional_path(value) {
     return value == null ? [] : stageable(literal(value))
 }
-
-// A batch with the fingerprints of some of those, so that -resume notices a retrained model.
-def stamped(meta, List paths) {
-    return meta + [stamps: paths.findAll { path -> path }.collect { path -> fingerprint(path) }]
-}

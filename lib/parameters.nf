@@ -1,6 +1,6 @@
 // Help and checks from nextflow_schema.json, without a plugin, so that the pipeline runs offline.
 
-include { is_local ; is_safe ; literal } from './files'
+include { fingerprint ; is_local ; is_safe ; literal } from './files'
 
 def parameter_groups() {
     return new groovy.json.JsonSlurper().parseText(workflow.projectDir.resolve('nextflow_schema.json').text)['$defs']
@@ -30,8 +30,10 @@ def help_text() {
 // Every parameter, checked and of its own type: from Nextflow 26.04 a value on the command line is always text.
 // `stray` holds the words of the command line that belong to no parameter.
 def checked_settings(Map given, List stray) {
-    if (stray) {
-        error("${stray[0]} belongs to no parameter: put a glob in quotes, as in --input '*.fna'")
+    // Nextflow itself puts a `true` after -stub-run.
+    def word = stray.find { each -> each != 'true' }
+    if (word) {
+        error("${word} belongs to no parameter: put a glob in quotes, as in --input '*.fna'")
     }
     def known = definitions()
     given.each { name, value ->
@@ -58,6 +60,15 @@ def checked_settings(Map given, List stray) {
 def typed(value, type) {
     def text = value?.toString()
     return type == 'string' ? text : type == 'boolean' ? text?.toBoolean() : text?.toBigDecimal()
+}
+
+// A function that adds a step's settings to a task's meta, for -resume. On its own, that overlooks a file
+// replaced inside a model's folder and, with the strict parser of 25.04, a change of ext.args.
+def stamper(Map settings, step) {
+    def stamp = parameter_groups()[step]['properties'].collect { name, definition ->
+        definition.format && settings[name] ? fingerprint(literal(settings[name])) : settings[name].toString()
+    }
+    return { item -> [item[0] + [(step): stamp, preset: settings.preset]] + item.drop(1) }
 }
 
 def suggestion(name, known) {

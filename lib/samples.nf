@@ -2,6 +2,7 @@
 // A sample is a map of its name and its files, `fasta` and `arrays`.
 
 include { compression_extensions ; literal } from './files'
+include { read_sheet } from './sheets'
 
 def sequence_extensions() {
     return ['fna', 'fa', 'fasta', 'fas', 'fsa', 'gb', 'gbk', 'gbff', 'genbank', 'embl']
@@ -14,7 +15,7 @@ def result_extensions() {
 def assemblies(input) {
     def path = literal(input)
     def headings = [fasta: ['fasta', 'file', 'path', 'assembly', 'genome']]
-    def samples = read_sheet(path, headings)
+    def samples = read_sheet(path, headings, sequence_extensions())
     if (samples == null && path.isFile() && path.extension.toLowerCase() in ['csv', 'tsv']) {
         error("${input}: no header line with the columns sample and fasta")
     }
@@ -27,7 +28,7 @@ def assemblies(input) {
 def imports(input, List assemblies) {
     def by_name = assemblies.collectEntries { sample -> [sample.name, sample] }
     def headings = [arrays: ['arrays', 'result', 'results', 'file', 'path'], fasta: ['fasta']]
-    def listed = read_sheet(literal(input), headings)?.collect { sample ->
+    def listed = read_sheet(literal(input), headings, sequence_extensions())?.collect { sample ->
         sample.fasta || !by_name ? sample : sample + [fasta: assembly_of(sample, by_name).fasta]
     }
     return with_own_names(listed ?: list_files('--arrays', input, result_extensions()).collect { each ->
@@ -83,71 +84,4 @@ def with_own_names(List samples, column) {
         seen[sample.name] = sample[column]
     }
     return samples
-}
-
-// The samples of a sheet as spreadsheets save it, or null if this isn't one. `headings` gives each file
-// column's possible headings, the best first; the first column is required.
-def read_sheet(sheet, Map headings) {
-    def extension = sheet.extension.toLowerCase()
-    if (!sheet.isFile() || extension in compression_extensions() + sequence_extensions()) {
-        return null
-    }
-    def all = [name: ['sample', 'sample_id', 'sample_name', 'name']] + headings
-    def required = all.keySet().take(2)
-    def header = with_text(sheet) { reader -> find_header(reader, all, required) }
-    if (!header) {
-        return null
-    }
-    def lines = with_text(sheet) { reader -> reader.readLines() }
-    def samples = lines.indexed(1).drop(header.number).findResults { number, line ->
-        def cells = split_row(line, header.separator)
-        if (!cells.any() || cells == header.cells) {
-            return null
-        }
-        if (cells.drop(header.cells.size()).any()) {
-            error("${sheet}, line ${number}: ${cells.size()} cells, where the header has ${header.cells.size()}")
-        }
-        header.positions.collectEntries { column, at ->
-            if (!cells[at] && column in required) {
-                error("${sheet}, line ${number}: ${header.cells[at]} is empty")
-            }
-            [column, column == 'name' ? cells[at] : cells[at] ? locate(cells[at], sheet) : null]
-        }
-    }
-    return samples.toList() ?: error("${sheet}: the sample sheet has no rows")
-}
-
-def with_text(path, Closure action) {
-    def mark = path.withInputStream { stream -> [stream.read(), stream.read()] }
-    def encoding = mark in [[0xFF, 0xFE], [0xFE, 0xFF]] ? 'UTF-16' : 'UTF-8'
-    return path.withInputStream { stream -> stream.withReader(encoding, action) }
-}
-
-def find_header(reader, Map headings, required) {
-    def max_title_lines = 50
-    return (1..max_title_lines).findResult { number ->
-        def line = reader.readLine() ?: ''
-        ['\t', ',', ';', '|'].findResult { separator ->
-            def cells = split_row(line, separator)
-            def keys = cells.collect { cell -> cell.replaceFirst(/^#+\s*/, '').replaceAll(/[\s-]+/, '_').toLowerCase() }
-            def positions = headings
-                .collectEntries { column, names -> [column, keys.indexOf(names.find { name -> name in keys })] }
-                .findAll { _column, at -> at >= 0 }
-            positions.keySet().containsAll(required) ? [number: number, separator: separator, cells: cells, positions: positions] : null
-        }
-    }
-}
-
-def split_row(line, separator) {
-    def cell = "\\G *(?:\"((?:[^\"]++|\"\")*+)\" *|([^${separator}]*))[${separator}]"
-    return (line.replace('\uFEFF', '') + separator).findAll(cell) { _whole, quoted, plain ->
-        (quoted?.replace('""', '"') ?: plain ?: '').trim()
-    }
-}
-
-// Beside the sheet, or else from the folder of the launch.
-def locate(text, sheet) {
-    def path = text.replaceFirst('^~(?=/)', java.util.regex.Matcher.quoteReplacement(System.getProperty('user.home')))
-    def beside = path =~ /^(\/|\w+:\/\/)/ ? literal(path) : sheet.parent.resolve(path)
-    return !beside.exists() && literal(path).exists() ? literal(path) : beside
 }

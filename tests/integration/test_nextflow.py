@@ -1,0 +1,243 @@
+"""The pipeline on real Nextflow releases, with the installed package."""
+
+import gzip
+import os
+import shutil
+import signal
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from integration.nextflow_engines import (
+    ENGINES,
+    NEWEST,
+    OLDEST,
+    ROOT,
+    assert_same_files,
+    needs_nextflow,
+    tasks,
+)
+
+pytestmark = needs_nextflow
+
+TEST_DATA = ROOT / "galaxy/test-data"
+each_engine = pytest.mark.parametrize("engine", ENGINES, ids=lambda each: f"{each.version}-{each.parser}")
+
+
+def shim(folder, name, script):
+    """A PATH on which `name` is a shell script."""
+    path = folder / "shims" / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/bash\n{script}\n")
+    path.chmod(0o755)
+    return f"{path.parent}{os.pathsep}{os.environ['PATH']}"
+
+
+@each_engine
+def test_results_are_those_of_run_whatever_the_files_are_called(engine, tmp_path, examples, tool):
+    folder = tmp_path / "Ana's $HOME; [genomes]"
+    folder.mkdir()
+    small = (examples / "C.diphtheriae.fna").read_bytes()
+    shutil.copy(examples / "A.aeolicus.fna", folder / "$(touch expanded) `id`.fna")
+    (folder / 'São Tomé; "7" \\ *.FA.gz').write_bytes(gzip.compress(small))
+    (folder / "it's cut.fna.gz").write_bytes(gzip.compress(small)[:5000])
+    (folder / "notes.txt").write_text("not an assembly\n")
+    title = "Ana's $HOME `id` \\"
+    tool(
+        "crisprsift", "run", folder, "-o", tmp_path / "expected", "--min-repeats", 5, "--no-known-elements",
+        "--preset", "crf", "--report-title", title, exit_code=1,
+    )  # fmt: skip
+    arguments = ["--input", folder, "--min_repeats", 5, "--known_elements", "false", "--preset", "crf"]
+    arguments += ["--report_title", title, "--batch_mb", 4]
+
+    output = engine.run(tmp_path, *arguments, exit_code=1)
+
+    assert "it's cut.fna.gz: damaged" in output
+    assert "WARN" not in output
+    assert_same_files(tmp_path / "results", tmp_path / "expected")
+    assert "$(touch expanded) `id`\taquifex_" in (tmp_path / "results/arrays.tsv").read_text()
+    assert sum(name.startswith("FIND_ARRAYS") for name in tasks(tmp_path, "COMPLETED")) == 2
+    assert not list(tmp_path.rglob("expanded"))
+
+    engine.run(tmp_path, *arguments, "-resume", "--cutoff", 0.123, "--no_report", exit_code=1)
+
+    assert {name.split()[0] for name in tasks(tmp_path, "COMPLETED")} == {
+        "CHECK_INSTALLATION",
+        "CLASSIFY",
+        "MERGE_RESULTS",
+    }
+    assert '"cutoff": 0.123' in (tmp_path / "results/run.json").read_text()
+    assert not (tmp_path / "results/report.html").exists()
+
+
+def test_a_spreadsheets_sheet_with_cas_and_exports(tmp_path, examples, tool):
+    for name, source in (("first one", "A.aeolicus.fna"), ("second", "C.diphtheriae.fna")):
+        (tmp_path / name).mkdir()
+        shutil.copy(examples / source, tmp_path / name / "contigs.fasta")
+    sheet = tmp_path / "sheet.csv"
+    rows = ["Isolates, spring", "Site;Sample ID;FASTA", 'x;"hot; ""spring""";first one/contigs.fasta', ";;"]
+    rows += ['"two\nlines"; 007 ;second/contigs.fasta', "z;lost;lost/contigs.fasta"]
+    sheet.write_text("\r\n".join(rows), encoding="utf-8-sig", newline="")
+    expected = tmp_path / "expected"
+    tool("crisprsift", "run", "--sample-sheet", sheet, "--cas", "-o", expected, exit_code=1)
+
+    OLDEST.run(
+        tmp_path, "--input", "sheet.csv", "--cas", "--export", "bed,csv", "--outdir", "a $b", exit_code=1
+    )
+
+    results = tmp_path / "a $b"
+    assert_same_files(results, expected)
+    bed = tool("export_arrays", expected / "arrays.tsv", "--format", "bed").stdout
+    assert (results / "export/arrays.bed").read_text() == bed
+    assert "II-C" in (results / "export/crisprclassify.csv").read_text()
+
+
+def test_starts_from_imported_arrays(tmp_path, examples, tool):
+    for name in ("A.aeolicus", "C.diphtheriae"):
+        found = tool("find_arrays", examples / f"{name}.fna").stdout
+        tool("export_arrays", "--format", "minced-gff", "-o", tmp_path / f"{name}_minced.gff", stdin=found)
+    table = tool("import_arrays", *tmp_path.glob("*.gff"), "--fasta", *examples.glob("*.fna")).stdout
+    for step in ("filter_arrays", "rf_validate", "classify"):
+        table = tool(step, stdin=table).stdout
+
+    NEWEST.run(tmp_path, "--arrays", "*.gff", "--input", examples / "*.fna")
+
+    assert "C.diphtheriae\tdiphtheriae_1" in table
+    assert sorted((tmp_path / "results/arrays.tsv").read_text().splitlines()) == sorted(table.splitlines())
+
+
+def test_classifies_repeats_with_a_model_that_it_trains(tmp_path, tool):
+    repeats = TEST_DATA / "repeats.txt"
+    (tmp_path / "quick.config").write_text(
+        "process { withName: TRAIN_MODEL { ext.args = '--folds 2 --k 4 --networks 0' } }"
+    )
+
+    OLDEST.run(
+        tmp_path, "-c", "quick.config", "--repeats", repeats, "--train", TEST_DATA / "typed_repeats.tsv"
+    )
+
+    calls = (tmp_path / "results/repeat_calls.tsv").read_text()
+    assert calls == tool("classify", "--repeats", repeats, "--model", tmp_path / "results/model").stdout
+    assert "\tI-E\t" in calls
+    assert {row.split("\t")[2] for row in calls.splitlines()[1:]} <= {"I-C", "I-E", "I-F"}
+    assert (tmp_path / "results/repeat_calls.html").stat().st_size > 10_000
+
+
+def test_resume_after_a_kill_repeats_only_unfinished_work(tmp_path):
+    reached = tmp_path / "reached"
+    path = shim(tmp_path, "featurize", f"touch '{reached}'; sleep 600")
+    with NEWEST.launch(tmp_path, "-profile", "test", PATH=path) as process:
+        while not reached.exists():
+            assert process.poll() is None, process.stdout.read()
+            time.sleep(0.1)
+        process.send_signal(signal.SIGTERM)
+    assert not (tmp_path / "results/arrays.tsv").exists()
+
+    NEWEST.run(tmp_path, "-profile", "test", "-resume")
+
+    assert tasks(tmp_path, "CACHED") == [
+        "FILTER_ARRAYS (batch)",
+        "FIND_ARRAYS (batch)",
+        "RF_VALIDATE (batch)",
+    ]
+    assert "\tII-C\t" in (tmp_path / "results/arrays.tsv").read_text()
+
+
+def test_most_batches_stay_cached_when_samples_are_added(tmp_path):
+    def searches(status):
+        return sum(name.startswith("FIND_ARRAYS") for name in tasks(tmp_path, status))
+
+    arguments = ["-stub-run", "--input", "*.fna", "--batch_mb", 40, "-resume"]
+    for number in range(120):
+        (tmp_path / f"m{number}.fna").touch()
+    NEWEST.run(tmp_path, *arguments)
+    n_batches = searches("COMPLETED")
+    for name in ("a", "z"):
+        (tmp_path / f"{name}.fna").touch()
+    NEWEST.run(tmp_path, *arguments)
+
+    assert 6 <= n_batches <= 12
+    assert searches("CACHED") >= n_batches - 2
+    assert searches("COMPLETED") >= 1
+
+
+def test_slurm_jobs_retry_with_more_memory(tmp_path):
+    """With a stand-in for sbatch, which keeps each job's header and runs it at once."""
+    headers = tmp_path / "headers"
+    shim(
+        tmp_path, "sbatch", f"grep -E 'SBATCH (-c|--mem)' $1 >> '{headers}'; bash $1 >/dev/null 2>&1; echo $$"
+    )
+    shim(tmp_path, "squeue", "")
+    real = shutil.which("classify")
+    path = shim(
+        tmp_path, "classify", f'[ $1 = --version ] || ! mkdir "{tmp_path}/died" || exit 137; {real} "$@"'
+    )
+    (tmp_path / "quick.config").write_text("executor.pollInterval = '200ms'")
+
+    arguments = [
+        "-profile",
+        "slurm",
+        "-c",
+        "quick.config",
+        "--repeats",
+        TEST_DATA / "repeats.txt",
+        "--no_report",
+    ]
+    NEWEST.run(tmp_path, *arguments, PATH=path)
+
+    asked = [line.split()[-1] for line in headers.read_text().splitlines()]
+    assert asked[-4:] == ["2", "2048M", "2", "4096M"]
+    assert "\tII-C\t" in (tmp_path / "results/repeat_calls.tsv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("engine", "arguments", "message"),
+    [
+        (OLDEST, ["--input", "*.fasta"], "--input *.fasta matches no file"),
+        (NEWEST, ["--input", "a.*"], "a.fna.gz are both sample a"),
+        (OLDEST, ["--input", "a.fna", "--min-repeats", 4], "did you mean --min_repeats?"),
+        (NEWEST, ["--input", "a.fna", "--min_validity", 2], "--min_validity must be at most 1"),
+        (NEWEST, ["--input", "a.fna", "a.fna.gz"], "put a glob in quotes"),
+        (OLDEST, ["--input", "samples.tsv", "--outdir", "."], "samples.tsv is also an input"),
+    ],
+)
+def test_a_mistake_stops_the_run_before_any_task(engine, arguments, message, tmp_path):
+    (tmp_path / "a.fna").touch()
+    (tmp_path / "a.fna.gz").touch()
+    (tmp_path / "samples.tsv").write_text("sample\tfasta\na\ta.fna\n")
+
+    output = engine.run(tmp_path, *arguments, exit_code=1)
+
+    assert message in output
+    assert "Submitted" not in output
+    assert len(output.strip().splitlines()) <= 6, output
+
+
+def test_says_what_to_do_without_the_package(tmp_path):
+    installed = {Path(sys.executable).parent, Path(shutil.which("classify")).parent}
+    path = os.pathsep.join(folder for folder in os.get_exec_path() if Path(folder) not in installed)
+
+    output = NEWEST.run(tmp_path, "-profile", "test", PATH=path, exit_code=1)
+
+    assert output.count("crisprsift is not installed") == 1
+    assert "pip install" in output
+    assert "Traceback" not in output
+
+
+def test_help_lists_the_parameters(tmp_path):
+    output = OLDEST.run(tmp_path, "--help")
+
+    assert "--input " in output
+    assert "--min_repeats " in output
+
+
+@pytest.mark.skipif(NEWEST is None or NEWEST.parser != "v2", reason="nextflow lint came with 25.04")
+def test_lint_is_clean(tmp_path):
+    sources = [ROOT / name for name in ("main.nf", "nextflow.config", "conf", "lib", "modules")]
+    with NEWEST.start(tmp_path, "lint", *sources) as process:
+        output = process.stdout.read()
+
+    assert process.returncode == 0, output
+    assert "had no errors" in output
