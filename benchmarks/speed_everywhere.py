@@ -13,7 +13,11 @@ from shlex import quote
 from common import ROOT, print_table, timed
 from workloads import Workloads
 
-API = "import sys, crisprsift as c; print(sum(1 for _ in c.Pipeline(threads=2).analyse(c.collect_samples(sys.argv[1:]))))"
+API = """
+import sys, crisprsift
+arrays = crisprsift.Pipeline(threads=2).analyse(crisprsift.collect_samples(sys.argv[1:]))
+print(sum(1 for _ in arrays))
+"""
 # Each step reads the table that an earlier one wrote.
 WAYS = {
     "find_arrays": "find_arrays {input} -o found.tsv",

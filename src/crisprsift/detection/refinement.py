@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+import cython
+
 from crisprsift.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag
 from crisprsift.detection.boundaries import Columns
 from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK, follow_copies
@@ -55,7 +57,7 @@ def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOp
     candidates = []
     explored = 0
     for seed in seeds:
-        if seed.start + seed.length + seed.period <= explored:
+        if seed.start + seed.period + seed.length // 2 <= explored:
             continue
         candidate = _grow(contig, seed, options)
         explored = max(explored, candidate.end)
@@ -64,6 +66,7 @@ def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOp
     return _without_overlaps(candidates, options)
 
 
+@cython.cfunc
 def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidate:
     length = min(seed.length, _PROBE_LENGTH)
     start = seed.start + (seed.length - length) // 2
@@ -72,8 +75,10 @@ def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidat
         contig, repeat, (start, start + length, 0), seed.period - length, options, is_probe=True
     )
     candidate = Candidate(repeat, copies)
+    fewest = 2 if options.one_spacer else min(options.min_repeats, 3)
     for round in range(_ROUNDS):
-        if len(candidate.copies) < (3 if round and options.min_repeats > 2 and not options.one_spacer else 2):
+        # A probe may miss a third copy that the whole repeat will find.
+        if len(candidate.copies) < (fewest if round else 2):
             break
         # Not the repeat's own length, which may come from a copy with an indel.
         length = _median([end - start for start, end, _ in candidate.copies])
@@ -96,6 +101,7 @@ def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidat
     return candidate
 
 
+@cython.cfunc
 def _anchor(matcher: Matcher, copies: list[Copy], shift: int) -> Copy | None:
     """The copy to walk from: of those near the middle, the one that matches the new repeat best."""
     middle = len(copies) // 2
@@ -134,11 +140,14 @@ def _without_overlaps(candidates: list[Candidate], options: DetectionOptions) ->
 
 
 def _settle(left: Candidate, right: Candidate) -> list[Candidate]:
-    """Of two that overlap, each gives up a poor copy at the joint; then the weaker gives up the rest."""
-    if left.copies[-1][2] > SOUND_EDITS * len(left.repeat):
-        left = Candidate(left.repeat, left.copies[:-1])
-    if right.copies[0][2] > SOUND_EDITS * len(right.repeat):
-        right = Candidate(right.repeat, right.copies[1:])
+    """Of two that overlap, the weaker gives way, unless giving up poor copies at the joint is enough."""
+    is_left_poor = left.copies[-1][2] > SOUND_EDITS * len(left.repeat)
+    is_right_poor = right.copies[0][2] > SOUND_EDITS * len(right.repeat)
+    sound_left = Candidate(left.repeat, left.copies[: len(left.copies) - is_left_poor])
+    sound_right = Candidate(right.repeat, right.copies[is_right_poor:])
+    for first, second in ((sound_left, right), (left, sound_right), (sound_left, sound_right)):
+        if first.end < second.start:
+            return [first, second]
     strong, weak = (left, right) if left.support >= right.support else (right, left)
     before = Candidate(weak.repeat, [copy for copy in weak.copies if copy[1] <= strong.start])
     after = Candidate(weak.repeat, [copy for copy in weak.copies if copy[0] >= strong.end])
@@ -190,5 +199,6 @@ def _flags(candidate: Candidate, size: int) -> tuple[str, ...]:
     return tuple([flag.value for flag, is_set in holds.items() if is_set])
 
 
+@cython.cfunc
 def _median(values: list[int]) -> int:
     return sorted(values)[(len(values) - 1) // 2]

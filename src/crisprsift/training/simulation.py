@@ -75,13 +75,19 @@ def plant_look_alike(host: str, random: Random, flank: int = 400) -> str:
     unit = host[start + flank : start + flank + kept + loose]
     kept_drift = Design(substitutions=random.uniform(0, 0.1))
     loose_drift = Design(
-        substitutions=random.uniform(0.1, 0.3), indels=0 if is_coding else random.uniform(0, 0.04)
+        substitutions=random.uniform(0.1, 0.42 if is_coding else 0.3),
+        indels=0 if is_coding else random.uniform(0, 0.04),
     )
     units = (
         _mutate(unit[:kept], kept_drift, random) + _mutate(unit[kept:], loose_drift, random)
         for _ in range(random.randint(4, 14))
     )
-    return host[start : start + flank] + "".join(units) + host[start + flank + len(unit) :][:flank]
+    tandem = "".join(units)
+    if is_coding:
+        tandem = "".join(
+            "CAA" if codon in ("TAA", "TAG", "TGA") else codon for _, codon in fragments(tandem, 3)
+        )
+    return host[start : start + flank] + tandem + host[start + flank + len(unit) :][:flank]
 
 
 def substitute(sequence: str, count: int, random: Random) -> str:

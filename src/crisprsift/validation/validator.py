@@ -14,7 +14,13 @@ from crisprsift.known_repeats import RepeatIndex, bundled_index
 from crisprsift.models import BUNDLED_DATA, StoredModel, reading_model
 from crisprsift.structure import TRIPLET_NAMES, triplet_elements
 from crisprsift.trees import Trees
-from crisprsift.validation.evidence import FEATURE_NAMES, Evidence, feature_matrix, gather_evidence
+from crisprsift.validation.evidence import (
+    FAR_FROM_KNOWN,
+    FEATURE_NAMES,
+    Evidence,
+    feature_matrix,
+    gather_evidence,
+)
 from crisprsift.validation.explanation import describe, diagnose
 from crisprsift.validation.options import ValidationOptions
 
@@ -97,5 +103,5 @@ def evidence_of(arrays: Sequence[Array], known: RepeatIndex) -> list[Evidence]:
     for array in arrays:
         array.require_spacers(STEP)
     repeats = list({array.consensus for array in arrays})
-    edits = {repeat: distance for repeat, (_, distance) in zip(repeats, known.nearest(repeats), strict=True)}
+    edits = dict(zip(repeats, known.neighbours(repeats, limit=FAR_FROM_KNOWN).distance.tolist(), strict=True))
     return [gather_evidence(array, edits[array.consensus], end_motifs(known)) for array in arrays]
