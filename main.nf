@@ -26,9 +26,16 @@ workflow {
         log.info(help_text())
     }
     else {
-        def settings = checked_settings(params, args)
-        def samples = settings.repeats ? [] : listed_samples(settings)
-        refuse_overwrite(settings.outdir, result_files(settings), input_files(settings, samples))
+        def settings = null
+        def samples = null
+        try {
+            settings = checked_settings(params, args)
+            samples = settings.repeats ? [] : listed_samples(settings)
+            refuse_overwrite(settings.outdir, result_files(settings), input_files(settings, samples))
+        }
+        catch (Exception failure) {
+            error(first_cause(failure).message)
+        }
 
         // Each task's meta carries the installed version, so that -resume repeats everything after an upgrade.
         def version = CHECK_INSTALLATION().map { answer -> installed_version(answer) }
@@ -115,6 +122,11 @@ workflow CLASSIFY_REPEATS {
         def result = CLASSIFY.out.calls.join(CLASSIFY.out.record).map { meta, table, record -> [meta, [table, record], []] }
         MAKE_REPORT(result.map(stamper(settings, 'report')))
     }
+}
+
+// Nextflow 22.10 hides the message of an error in an included function.
+def first_cause(failure) {
+    return failure.cause ? first_cause(failure.cause) : failure
 }
 
 def listed_samples(Map settings) {

@@ -167,7 +167,7 @@ def test_slurm_jobs_retry_with_more_memory(tmp_path):
     """With a stand-in for sbatch, which keeps each job's header and runs it at once."""
     headers = tmp_path / "headers"
     shim(
-        tmp_path, "sbatch", f"grep -E 'SBATCH (-c|--mem)' $1 >> '{headers}'; bash $1 >/dev/null 2>&1; echo $$"
+        tmp_path, "sbatch", f"grep -E 'SBATCH (-c|-p|--mem)' $1 >> '{headers}'; bash $1 >/dev/null 2>&1; echo $$"
     )
     shim(tmp_path, "squeue", "")
     real = shutil.which("classify")
@@ -185,10 +185,10 @@ def test_slurm_jobs_retry_with_more_memory(tmp_path):
         TEST_DATA / "repeats.txt",
         "--no_report",
     ]
-    NEWEST.run(tmp_path, *arguments, PATH=path)
+    OLDEST.run(tmp_path, *arguments, "-process.queue", "short", PATH=path)
 
     asked = [line.split()[-1] for line in headers.read_text().splitlines()]
-    assert asked[-4:] == ["2", "2048M", "2", "4096M"]
+    assert asked[-6:] == ["2", "2048M", "short", "2", "4096M", "short"]
     assert "\tII-C\t" in (tmp_path / "results/repeat_calls.tsv").read_text()
 
 
