@@ -12,17 +12,17 @@
                 <option value="--exhaustive">Yes</option>
                 <option value="--no-exhaustive">No</option>
             </param>
-            <param argument="--extension" type="select" optional="true" label="Grow a repeat as far as the evidence favours, across variable columns, or to the first column under the agreement threshold" help="If not set, the preset decides (default: likelihood; crisprclassify: threshold; crf: threshold).">
+            <param argument="--extension" type="select" optional="true" label="Extension" help="Grow a repeat as far as the evidence favours, across variable columns, or to the first column under the agreement threshold. If not set, the preset decides (default: likelihood; crisprclassify: threshold; crf: threshold).">
                 <option value="likelihood">likelihood</option>
                 <option value="threshold">threshold</option>
             </param>
-            <param argument="--left-agreement" type="float" optional="true" min="0.5" max="1" label="Share of copies that must agree at the repeat's 5' end on the forward strand" help="If not set, the preset decides (default: 0.7; crisprclassify: 0.75; crf: 0.75)." />
+            <param argument="--left-agreement" type="float" optional="true" min="0.5" max="1" label="Left agreement" help="Share of copies that must agree at the repeat's 5' end on the forward strand. If not set, the preset decides (default: 0.7; crisprclassify: 0.75; crf: 0.75)." />
             <param argument="--right-agreement" type="float" optional="true" min="0.5" max="1" label="The same at its 3' end" help="If not set, the preset decides (default: 0.7; crisprclassify: 0.75; crf: 0.6)." />
-            <param argument="--damaged-copies" type="select" optional="true" label="Include degenerate, damaged and partial copies, and bridge a spacer of odd size" help="If not set, the preset decides (default: true; crisprclassify: false; crf: false).">
+            <param argument="--damaged-copies" type="select" optional="true" label="Damaged copies" help="Include degenerate, damaged and partial copies, and bridge a spacer of odd size. If not set, the preset decides (default: true; crisprclassify: false; crf: false).">
                 <option value="--damaged-copies">Yes</option>
                 <option value="--no-damaged-copies">No</option>
             </param>
-            <param argument="--one-spacer" type="boolean" checked="false" truevalue="--one-spacer" falsevalue="--no-one-spacer" label="Also report one-spacer arrays whose repeat is known or is that of a longer array in the sample" />
+            <param argument="--one-spacer" type="boolean" checked="false" truevalue="--one-spacer" falsevalue="--no-one-spacer" label="One spacer" help="Also report one-spacer arrays whose repeat is known or is that of a longer array in the sample." />
             <yield />
         </section>
     </xml>
@@ -235,7 +235,7 @@
                 <option value="novel">novel</option>
                 <option value="uncertain">uncertain</option>
             </param>
-            <param argument="--report-focus" type="text" optional="true" label="Samples, subtypes or array ids, comma-separated, that get them before any other">
+            <param argument="--report-focus" type="text" optional="true" label="Report focus" help="Samples, subtypes or array ids, comma-separated, that get them before any other.">
                 <sanitizer sanitize="false" />
             </param>
             <param argument="--report-sequence-mb" type="float" value="20" min="0" max="200" label="Megabases of whole assemblies to embed for the sequence viewer" />

@@ -22,6 +22,8 @@ from crisprsift.validation import ValidationOptions
 
 ROOT = Path(__file__).parent.parent
 NOTICE = "Written by scripts/sync_wrappers.py from the options classes."
+# Galaxy breaks a longer label in mid-word.
+MAX_LABEL_LENGTH = 75
 PAPERS = {
     DEFAULT_PRESET: "crisprsift's defaults",
     "crisprclassify": "CRISPRclassify (Nethery et al. 2021)",
@@ -143,6 +145,8 @@ def _galaxy_preset(group: Group) -> ElementTree.Element:
 def _galaxy_parameter(group: Group, option: Option) -> ElementTree.Element:
     # A label is the help's first clause, without the command line's words on defaults.
     label, *rest = re.split("[:;] ", re.sub(r" \(default: .*\)", "", option.help), maxsplit=1)
+    if len(label) > MAX_LABEL_LENGTH:
+        label, rest = option.name.replace("_", " "), [label, *rest]
     notes = [_sentence(text) + "." for text in rest]
     varies = bool(group.preset_values(option))
     if varies and option.default is not None:
