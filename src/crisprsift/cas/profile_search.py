@@ -6,7 +6,6 @@ profiles, the scouts, and only genes beside the array or beside a match meet the
 
 import gc
 import re
-import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,11 +69,14 @@ class _Candidate:
     best: Hit | None = None
 
 
-class _Workspace(threading.local):
-    """Each thread's own alignment matrices, which run to tens of megabytes."""
+class _Workspace:
+    """What one thread searches with. A profile is locked while it is aligned, so sharing would stall."""
 
-    def __init__(self) -> None:
+    def __init__(self, tiers: Iterable[Sequence["OptimizedProfile[AA]"]]) -> None:
         self.pipeline = Pipeline(_AMINO, Z=1, T=MIN_SCORE, F1=_MSV_FILTER, F2=_VITERBI_FILTER)
+        self.rounds = [
+            OptimizedProfileBlock(_AMINO, tier[first::ROUNDS]) for tier in tiers for first in range(ROUNDS)
+        ]
 
 
 class ProfileSearch:
@@ -83,7 +85,7 @@ class ProfileSearch:
     def __init__(self, folder: Path | None) -> None:
         profiles, self._votes = database.load(database.locate(folder))
         self._finder = GeneFinder(meta=True, mask=True)
-        self._workspace = _Workspace()
+        # Short scouts, long scouts, the rest.
         tiers: tuple[list[OptimizedProfile[AA]], ...] = ([], [], [])
         for label, profile in sorted(profiles.items()):
             name = _name(label)
@@ -91,14 +93,24 @@ class ProfileSearch:
                 tiers[profile.M > LONG_PROFILE].append(profile)
             elif is_cas_gene(name) or name == _DECOY:
                 tiers[2].append(profile)
-        # Short scouts, long scouts, the rest. A block locks each profile while it is in use, so
-        # threads may share blocks that don't overlap.
-        self._rounds = [
-            OptimizedProfileBlock(_AMINO, tier[first::ROUNDS]) for tier in tiers for first in range(ROUNDS)
-        ]
+        self._tiers = tiers
+        self._idle = [_Workspace(tiers)]
 
     def find_genes(self, sequence: str, arrays: Sequence[tuple[int, int]]) -> list[CasGene]:
-        pipeline = self._workspace.pipeline
+        try:
+            workspace = self._idle.pop()
+        except IndexError:
+            workspace = _Workspace([profile.copy() for profile in tier] for tier in self._tiers)
+        found = self._search(workspace, sequence, arrays)
+        self._idle.append(workspace)
+        # pyhmmer's alignments are reference cycles that hold far more memory than the collector can see.
+        gc.collect(0)
+        return found
+
+    def _search(
+        self, workspace: _Workspace, sequence: str, arrays: Sequence[tuple[int, int]]
+    ) -> list[CasGene]:
+        pipeline = workspace.pipeline
         waiting = []
         for gene in self._finder.find_genes(sequence):
             protein = gene.translate(include_stop=False)[:_HMMER_MAX_LENGTH]
@@ -106,8 +118,8 @@ class ProfileSearch:
             is_cut = gene.partial_begin or gene.partial_end
             first = ROUNDS * (3 if is_cut else 2 if len(protein) >= LONG_PROFILE else 1)
             digital = TextSequence(sequence=protein).digitize(_AMINO)
-            waiting.append(_Candidate(gene, protein, digital, self._rounds[first:]))
-            _scan(pipeline, waiting[-1], self._rounds[:first])
+            waiting.append(_Candidate(gene, protein, digital, workspace.rounds[first:]))
+            _scan(pipeline, waiting[-1], workspace.rounds[:first])
 
         found = []
         anchors = [(start, end, ARRAY_REACH) for start, end in arrays]
@@ -119,8 +131,6 @@ class ProfileSearch:
                 if cas_gene := self._accept(candidate):
                     found.append(cas_gene)
                     anchors.append((cas_gene.start, cas_gene.end, MAX_GAP))
-        # pyhmmer's alignments are reference cycles that hold far more memory than the collector can see.
-        gc.collect(0)
         return found
 
     def _accept(self, candidate: _Candidate) -> CasGene | None:
