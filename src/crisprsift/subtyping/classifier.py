@@ -37,8 +37,10 @@ REPEAT_COLUMNS = ("sample", "contig", "array_id", "start", "end", "repeat", "rep
 _CONSENSUS_SHARE = 0.5
 # rf_validate's own threshold: an array below it is a look-alike, however new its repeat.
 _MIN_VALIDITY = 0.5
-# Enough rows to hide the cost of a call, few enough for their features to stay in the cache.
-_REPEATS_PER_BATCH = 512
+# On held-out families a neighbour's variant is wrong once in 16 up to here, once in 5 at 5 or 6 edits.
+_VARIANT_EDITS = 4
+# Enough rows that threads seldom wait for the interpreter, few enough to keep memory flat.
+_REPEATS_PER_BATCH = 2048
 _ARRAYS_PER_BATCH = 128
 
 
@@ -202,11 +204,11 @@ class Classifier:
         return _Judged(probabilities(self.model.stack, evidence), variants, closest, is_far)
 
     def _variants(self, found: Neighbours) -> list[str]:
-        """The variant that all of the nearest repeats share, if they are of the query's family."""
+        """The variant that all of the nearest repeats share, if they are near enough."""
         assert self.model.members.lookup
         labels = self.model.members.lookup.label_names
         variants = np.array([label if subtype_of(label) != label else "" for label in labels], object)
-        is_clear = ((found.votes > 0).sum(axis=1) == 1) & (found.distance <= FAMILY_RADIUS)
+        is_clear = ((found.votes > 0).sum(axis=1) == 1) & (found.distance <= _VARIANT_EDITS)
         return np.where(is_clear, variants[found.votes.argmax(axis=1)], "").tolist()
 
     def _rows(self, repeats: Sequence[str], judged: _Judged) -> list[dict[str, str]]:
