@@ -1,7 +1,7 @@
 """Subtype calls on repeat families that the model has not seen, beside CRISPRclassify's recipe.
 
 Each of the five folds of typed.tsv is predicted by members trained on the other four. As in the
-bundled model, only CRISPRCasTyper's repeats can be looked up. About 5 core-minutes.
+bundled model, only CRISPRCasTyper's repeats can be looked up. About 7 core-minutes.
 """
 
 import argparse
