@@ -18,7 +18,9 @@ def dna(length, random):
 
 def make_spacers(count, random, length=34):
     """Their first and last bases take turns, so that chance can't lengthen the repeat."""
-    return ["ACGT"[number % 4] + dna(length - 2, random) + "CATG"[number % 4] for number in range(count)]
+    return [
+        "ACGT"[number % 4] * 2 + dna(length - 4, random) + "CATG"[number % 4] * 2 for number in range(count)
+    ]
 
 
 def change(sequence, *positions):

@@ -119,7 +119,10 @@ def test_unknown_bases_in_a_spacer(random):
     assert_exact([REPEAT] * 9, spacers, random)
 
 
-@pytest.mark.parametrize("order", [(0, 1, 1, 2, 3), (0, 1, 2, 0, 1, 2, 3), (0, 0, 0, 1, 2, 3), (0, 1, 2, 0)])
+@pytest.mark.parametrize(
+    "order",
+    [(0, 1, 1, 2, 3), (0, 0, 1, 1, 2, 2, 3, 3), (0, 1, 2, 0, 1, 2, 3), (0, 0, 0, 1, 2, 3), (0, 1, 2, 0)],
+)
 def test_duplicated_spacers(order, random):
     spacers = make_spacers(4, random)
     assert_exact([REPEAT] * (len(order) + 1), [spacers[number] for number in order], random)
@@ -130,6 +133,28 @@ def test_neighbours_with_different_repeats_stay_apart(gap, random):
     arrays = [interleave([repeat] * 6, make_spacers(5, random)) for repeat in (REPEAT, OTHER_REPEAT)]
     kept, _ = sift(dna(300, random) + dna(gap, random).join(arrays) + dna(300, random))
     assert [array.sequence for array in kept] == arrays
+
+
+@pytest.mark.parametrize("differences", [5, 8])
+@pytest.mark.parametrize("gap", [34, 90])
+def test_neighbours_with_related_repeats_stay_apart(differences, gap, random):
+    related = change(REPEAT, *random.sample(range(2, len(REPEAT) - 2), differences))
+    arrays = [interleave([repeat] * 6, make_spacers(5, random)) for repeat in (REPEAT, related)]
+    kept, _ = sift(dna(300, random) + dna(gap, random).join(arrays) + dna(300, random))
+    assert [array.sequence for array in kept] == arrays
+
+
+def test_a_variant_repeat_does_not_split(random):
+    assert_exact([REPEAT] * 5 + [change(REPEAT, 12, 20)] * 4 + [REPEAT], make_spacers(9, random), random)
+
+
+def test_a_damaged_copy_in_the_middle_of_five(random):
+    damaged = change(REPEAT, *range(1, 30, 2))
+    assert_exact([REPEAT, REPEAT, damaged, REPEAT, REPEAT], make_spacers(4, random), random)
+
+
+def test_a_changed_outermost_base_does_not_shorten_the_repeat(random):
+    assert_exact([REPEAT] * 5 + [change(REPEAT, len(REPEAT) - 1)], make_spacers(5, random), random)
 
 
 def test_two_copies_need_asking_for(random):

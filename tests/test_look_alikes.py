@@ -5,6 +5,8 @@ from random import Random
 import pytest
 
 from crisprsift.arrays import Array
+from crisprsift.composition import longest_open_frame
+from crisprsift.detection import find_in_contigs
 from crisprsift.filtering import filter_arrays
 from crisprsift.training.simulation import substitute
 from crisprsift.validation import Validator
@@ -69,7 +71,7 @@ def test_repeat_inside_a_gene(random):
 @pytest.mark.parametrize(("motif", "reason"), [(STAR, "star_element"), (DRS3, "drs3_element")])
 def test_known_elements(motif, reason, random):
     spacers = [dna(random.randint(25, 45), random) for _ in range(4)]
-    kept, rejected = sift(contig([motif] * 5, spacers))
+    kept, rejected = sift(contig([change(motif, at) for at in (1, 6, 7, 20, 22)], spacers))
     assert (kept, [array.annotations["reason"] for array in rejected]) == ([], [reason])
 
 
@@ -93,6 +95,16 @@ def test_microsatellite(random):
     repeats = [substitute("CAG" * 10, 1, random) for _ in range(5)]
     spacers = [dna(6, random) + "CAG" * 9 for _ in range(4)]
     assert rejection(candidate(repeats, spacers, "CAG" * 10)) == "tandem_repeat"
+
+
+def test_an_array_that_keeps_the_reading_frame_by_chance_is_kept():
+    """Of 200 arrays with a period of 66 nt, some have no stop codon in one frame."""
+    contigs = [
+        (str(seed), contig([REPEAT] * 7, make_spacers(6, Random(seed)), seed=seed)) for seed in range(200)
+    ]
+    arrays = find_in_contigs(contigs)
+    assert sum(longest_open_frame(array.sequence) == len(array.sequence) for array in arrays) >= 5
+    assert len(list(Validator().validate(arrays))) >= 199
 
 
 def test_a_long_clean_array_needs_no_known_repeat(random):

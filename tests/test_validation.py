@@ -31,14 +31,14 @@ def labelled_table(path, seeds):
         writer = ArrayWriter(file, [*ARRAY_COLUMNS, "label"])
         for seed in seeds:
             random = Random(seed)
-            spacers = make_spacers(5, random, 30 if seed % 2 else 45)
+            spacers = make_spacers(5, random, 24 if seed % 2 else 60)
             (array,) = find(contig([dna(32, random)] * 6, spacers, seed=seed))
             writer.write(array.annotated(label=str(seed % 2)))
     return path
 
 
 def test_a_forest_learns_a_users_labels_reproducibly(tool, tmp_path):
-    table = labelled_table(tmp_path / "train.tsv", range(60))
+    table = labelled_table(tmp_path / "train.tsv", range(120))
     for name, threads in (("one", 1), ("two", 2)):
         tool("train_model", "validator", table, "-o", tmp_path / name, "-t", threads)
     assert (tmp_path / "one" / "model.json").read_text() == (tmp_path / "two" / "model.json").read_text()

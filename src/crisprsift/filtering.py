@@ -88,9 +88,12 @@ def filter_arrays(
 def _known_element(name: str, motif: re.Pattern[str], array: Array, options: FilterOptions) -> str | None:
     if not options.known_elements or array.n_repeats > _LONGEST_ELEMENT:
         return None
-    units = array.sequence
-    count = max(len(motif.findall(strand)) for strand in (units, reverse_complement(units)))
-    return f"most of its units hold {name}" if count > max(1, array.n_repeats / 2) else None
+
+    def count(sequence: str) -> int:
+        return max(len(motif.findall(strand)) for strand in (sequence, reverse_complement(sequence)))
+
+    is_element = count(array.consensus) or count(array.sequence) > max(1, array.n_repeats / 2)
+    return f"its units hold {name}" if is_element else None
 
 
 def _tandem_repeat(array: Array, options: FilterOptions) -> str | None:

@@ -27,9 +27,13 @@ _MAX_COLUMN_DEFICIT = cython.declare(Index, 1)
 
 # In a short array a copy or two may have decayed at this end, and the others go on without them. That costs
 # more than one column can gain, and less for a copy that has changes elsewhere too.
-_SHORT_ARRAY = cython.declare(Index, 6)
+_SHORT_ARRAY = cython.declare(Index, 12)
+_VERY_SHORT_ARRAY = cython.declare(Index, 6)
 _DECAYED_END_COST = cython.declare(Real, 5.5)
 _DECAYED_COPY_COST = cython.declare(Real, 3.6)
+# An array decays from its end, so an end copy costs this much less if it has changes, and also at its outer
+# side if four others outvote it.
+_END_COPY_DISCOUNT = cython.declare(Real, 2.2)
 
 # More copies than this add nothing but time.
 _MAX_VOTERS = cython.declare(Index, 64)
@@ -110,6 +114,11 @@ class Columns:
                 end - self._length + half if self._direction > 0 else start + half - 1
             )
             self._decay_costs[self._n_voters] = _DECAYED_COPY_COST if errors >= 2 else _DECAYED_END_COST
+            is_outermost = not 0 <= index + self._direction < len(self._copies)
+            if (is_outermost and len(self._copies) > 4) or (
+                index in (0, len(self._copies) - 1) and errors >= 2
+            ):
+                self._decay_costs[self._n_voters] -= _END_COPY_DISCOUNT
             self._n_voters += 1
 
     @cython.cfunc
@@ -124,7 +133,7 @@ class Columns:
         best_gain: Real = 0
         best: Index = reach
         for one in range(self._n_voters if self._n_voters >= 3 else 0):
-            for other in range(-1, one if self._n_voters >= 4 else 0):
+            for other in range(-1, one if 4 <= self._n_voters <= _VERY_SHORT_ARRAY else 0):
                 gain, further = self._reach(reach, one, other)
                 gain -= self._decay_costs[one] + (self._decay_costs[other] if other >= 0 else 0)
                 if gain > best_gain:

@@ -5,7 +5,6 @@ from typing import Any
 
 import cython
 
-from crisprsift.arrays import MAX_COPIES
 from crisprsift.detection.matching import Copy, Matcher
 from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
 
@@ -27,8 +26,9 @@ _SPACER_JITTER = 3
 _GAP_GAIN = 1.7
 _END_GAP_GAIN = 2.2
 _PROBE_GAP_GAIN = 3
-# Enough, on each side of a seed, to find the repeat's ends.
-_PROBE_COPIES = 15
+# A run of copies that agree with each other, and differ this much from the repeat, is another array.
+_OTHER_REPEAT_EDITS = 4
+_OTHER_REPEAT_RUN = 3
 # Matches less three for each mismatch, for a copy cut by the contig's end after a typical or any spacer.
 _PARTIAL_SCORE_IN_PLACE = 6
 _PARTIAL_SCORE = 9
@@ -39,20 +39,39 @@ def follow_copies(
     repeat: bytes,
     anchor: Copy,
     spacer: Index,
+    most: Index,
     options: DetectionOptions,
     is_probe: bool = False,
 ) -> list[Copy]:
-    """The copies on both sides of `anchor`, given the typical length of a `spacer`.
+    """Up to `most` copies on each side of `anchor`, given the typical length of a `spacer`.
 
     A probe is a seed's part of the repeat. It has no ends of its own, so it finds no poor end copies.
     """
     size: Index = len(contig)
     start, end, errors = anchor
-    before = _Walk(Matcher(contig, repeat, True), spacer, options, is_probe).follow(
+    backwards = _Walk(Matcher(contig, repeat, True), spacer, options, is_probe)
+    before = [
         (size - end, size - start, errors)
-    )
-    after = _Walk(Matcher(contig, repeat), spacer, options, is_probe).follow(anchor)
-    return [(size - end, size - start, errors) for start, end, errors in reversed(before[1:])] + after
+        for start, end, errors in backwards.follow((size - end, size - start, errors), most)
+    ]
+    after = _Walk(Matcher(contig, repeat), spacer, options, is_probe).follow(anchor, most)
+    return _up_to_other_repeat(contig, before)[:0:-1] + _up_to_other_repeat(contig, after)
+
+
+@cython.cfunc
+def _up_to_other_repeat(contig: memoryview, copies: list[Copy]) -> list[Copy]:
+    """The copies of a walk, up to where it has run into a neighbouring array with a related repeat."""
+    index: Index
+    for index in range(1, len(copies) - _OTHER_REPEAT_RUN + 1):
+        start, end, errors = copies[index]
+        if errors < _OTHER_REPEAT_EDITS or copies[index - 1][2] > 2 or end - start > LONGEST_REPEAT:
+            continue
+        following = copies[index : index + 2 * _OTHER_REPEAT_RUN]
+        if min([copy[2] for copy in following]) >= _OTHER_REPEAT_EDITS:
+            other = Matcher(contig, bytes(contig[start:end]))
+            if max([other.mismatches(copy[0], end - start) for copy in following[:_OTHER_REPEAT_RUN]]) <= 1:
+                return copies[:index]
+    return copies
 
 
 @cython.final
@@ -86,11 +105,10 @@ class _Walk:
             self.longest = options.max_spacer_length + (options.max_repeat_length - self.length) * is_probe
 
     @cython.cfunc
-    def follow(self, anchor: Copy) -> list[Copy]:
+    def follow(self, anchor: Copy, most: Index) -> list[Copy]:
         copies = [anchor]
         end: Index = anchor[1]
         is_poor: cython.bint = False
-        most: Index = _PROBE_COPIES if self.is_probe else MAX_COPIES
         while len(copies) <= most:
             copy = self._sound_copy(end)
             if copy is not None:
@@ -130,8 +148,11 @@ class _Walk:
         first: Index = max(gap_start + 1, middle - SPACER_SLACK)
         last: Index = min(gap_end - self.length - 1, middle + SPACER_SLACK)
         copy = self.matcher.first_copy(first, last + self.length, self.length // 3, _GAP_GAIN)
-        copy = copy or self.matcher.best_straight(first, last, middle)
-        if copy is None:
+        if copy:
+            return [copy]
+        copy = self.matcher.best_straight(first, last, middle)
+        # A poorer match is believed only if it leaves two spacers of about the usual length.
+        if copy is None or min(copy[0] - gap_start, gap_end - copy[1]) < self.spacer - 2 * _SPACER_JITTER:
             return []
         unknown: Index = self.matcher.unknown(copy[0], copy[1])
         allowed = _DAMAGED_MISMATCHES if abs(copy[0] - middle) <= _SPACER_JITTER else _DISPLACED_MISMATCHES

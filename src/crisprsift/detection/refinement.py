@@ -14,12 +14,13 @@ from crisprsift.detection.matching import Copy, Matcher
 from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
 from crisprsift.errors import DataError
 
-# Copies and boundaries are each found from the other. Nearly all arrays settle in two rounds.
+# Nearly all arrays settle in two rounds.
 _ROUNDS = 3
 # A repeat this much too short will not grow enough in later rounds.
 _HOPELESS_SHORTFALL = 4
 # The ends of a seed may be spacer that two copies share by chance.
-_PROBE_LENGTH = 24
+_PROBE_TRIM = 1
+_NEAR_COPIES = 12
 _SHORTEST_PAIR = 14
 # An end copy is degenerate with this many differences more than its array's typical copy.
 _DEGENERATE_EXCESS = 2
@@ -68,13 +69,21 @@ def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOp
 
 @cython.cfunc
 def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidate:
-    length = min(seed.length, _PROBE_LENGTH)
+    """Most seeds lead nowhere, so the far copies are followed only once the near ones make an array."""
+    length = min(seed.length - 2 * _PROBE_TRIM, LONGEST_REPEAT)
     start = seed.start + (seed.length - length) // 2
-    repeat = bytes(contig[start : start + length])
-    copies = follow_copies(
-        contig, repeat, (start, start + length, 0), seed.period - length, options, is_probe=True
-    )
-    candidate = Candidate(repeat, copies)
+    probe = bytes(contig[start : start + length])
+    anchor = start, start + length, 0
+    copies = follow_copies(contig, probe, anchor, seed.period - length, _NEAR_COPIES, options, is_probe=True)
+    candidate = _converge(contig, Candidate(probe, copies), _NEAR_COPIES, options)
+    if len(candidate.copies) > _NEAR_COPIES and has_array_shape(candidate, options):
+        return _converge(contig, candidate, MAX_COPIES, options)
+    return candidate
+
+
+@cython.cfunc
+def _converge(contig: memoryview, candidate: Candidate, most: int, options: DetectionOptions) -> Candidate:
+    """Find the repeat's ends from the copies and the copies from the repeat, in turn. A failure has no repeat."""
     fewest = 2 if options.one_spacer else min(options.min_repeats, 3)
     for round in range(_ROUNDS):
         # A probe may miss a third copy that the whole repeat will find.
@@ -97,7 +106,7 @@ def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidat
         anchor = _anchor(Matcher(contig, repeat), candidate.copies, length // 2 - len(left))
         if anchor is None:
             return Candidate(b"", candidate.copies)
-        candidate = Candidate(repeat, follow_copies(contig, repeat, anchor, spacer, options))
+        candidate = Candidate(repeat, follow_copies(contig, repeat, anchor, spacer, most, options))
     return candidate
 
 

@@ -42,9 +42,12 @@ _CHANCE_OVERHANG = cython.declare(Index, 10)
 # reaches where they are nearly all A and T, the whole period is a tandem repeat's unit.
 _TANDEM_IDENTITY = cython.declare(cython.double, 0.45)
 _TANDEM_MARGIN = cython.declare(cython.double, 3)
-_TANDEM_PROBE = cython.declare(Index, 16)
+# The length of the probe for a shifted tandem repeat, and how far from its place a match is looked for.
+_NEARBY = cython.declare(Index, 16)
 # A third copy must match this many bases of the stretch more than it mismatches: 13 of 16, or 20 of 30.
 _THIRD_COPY_SURPLUS = cython.declare(Index, 9)
+_SOUND_IDENTITY = cython.declare(cython.double, 0.85)
+_MAX_DUPLICATES = cython.declare(Index, 2)
 
 
 @cython.final
@@ -82,7 +85,7 @@ class SeedScanner:
             _MIN_PAIR_SCORE if options.one_spacer else min(_MIN_SCORE, options.min_repeat_length)
         )
         self._needs_third_copy = options.min_repeats > 2 and not options.one_spacer
-        self._matches = bytearray(self._n_periods + 2 * _TANDEM_PROBE)
+        self._matches = bytearray(self._n_periods + 2 * _NEARBY)
         self._found = array("q", bytes(8 * 4 * _BUFFERED_SEEDS))
 
     def scan(self, block: Block) -> tuple[bytearray, list[tuple[int, int, int, int]]]:
@@ -175,17 +178,24 @@ class SeedScanner:
         right: Index
         left_score: Index
         right_score: Index
-        left, left_score = _extend(self._bases, at - 1, -1, min(at - self._start, period), period)
+        left, left_score = _extend(self._bases, at - 1, -1, min(at - self._start, 3 * period), period)
         right, right_score = _extend(self._bases, after, 1, self._stop - period - after, period)
         if left_score + self._seed_length + right_score < self._min_score:
             return 0
         start: Index = at - left
         end: Index = after + right
         self._explored = end + period
-        if end - start > min(self._max_shared, period - _CHANCE_OVERHANG):
-            return 0
-        if not self._is_tandem(start, end, period) and (
-            not self._needs_third_copy or self._has_third_copy(start, end, period)
+        # Where a spacer is duplicated the stretch runs on for whole periods, and what is left over is the repeat.
+        duplicated: Index = (end - start) // period * period
+        end -= duplicated
+        if (
+            duplicated <= _MAX_DUPLICATES * period
+            and self._min_score <= end - start <= min(self._max_shared, period - _CHANCE_OVERHANG)
+            and not self._is_tandem(start + duplicated, end + duplicated, period)
+            and (
+                not (self._needs_third_copy or duplicated)
+                or self._has_another_copy(start, end, start + duplicated + period, period)
+            )
         ):
             slot: Index = 4 * self._n_found
             self._found[slot] = self._contig
@@ -207,26 +217,27 @@ class SeedScanner:
         matches: Index = _count_matches(self._bases, end, min(end + gap, self._stop - period), period)
         if matches > _TANDEM_IDENTITY * gap + min(_TANDEM_MARGIN, gap / 6):
             return True
-        middle: Index = end + (gap - _TANDEM_PROBE) // 2
-        return gap >= _TANDEM_PROBE and (
-            self._most_matches(
-                middle, middle + _TANDEM_PROBE, middle + period - _TANDEM_PROBE, 2 * _TANDEM_PROBE
-            )
-            >= _TANDEM_PROBE - 2
+        middle: Index = end + (gap - _NEARBY) // 2
+        return gap >= _NEARBY and (
+            self._most_matches(middle, middle + _NEARBY, middle + period - _NEARBY, 2 * _NEARBY)
+            >= _NEARBY - 2
         )
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _has_third_copy(self, start: Index, end: Index, period: Index) -> cython.int:
-        """Whether a copy may lie a period before or after the pair: seen, or cut by the contig's end."""
-        max_period: Index = self._min_period + self._n_periods - 1
-        if start - period < self._start or end + 2 * period > self._stop:
+    def _has_another_copy(self, start: Index, end: Index, last: Index, period: Index) -> cython.int:
+        """Whether a copy may lie before `start` or after `last`: next, past a damaged one, or cut by the contig."""
+        if start - period < self._start or last + period + end - start > self._stop:
             return True
+        max_period: Index = self._min_period + self._n_periods - 1
         needed: cython.double = (end - start + _THIRD_COPY_SURPLUS) / 2
+        sound: cython.double = _SOUND_IDENTITY * (end - start)
         return (
             self._most_matches(start, end, start - max_period, self._n_periods) >= needed
-            or self._most_matches(start, end, start + period + self._min_period, self._n_periods) >= needed
+            or self._most_matches(start, end, last + self._min_period, self._n_periods) >= needed
+            or self._most_matches(start, end, start - 2 * period - _NEARBY, 2 * _NEARBY) >= sound
+            or self._most_matches(start, end, last + 2 * period - _NEARBY, 2 * _NEARBY) >= sound
         )
 
     @cython.cfunc

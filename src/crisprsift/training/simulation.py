@@ -18,6 +18,8 @@ class Design:
     substitutions: float = 0.0
     indels: float = 0.0
     degenerate_end: float = 0.0
+    variable_columns: int = 0
+    duplicated_spacers: float = 0.0
 
 
 class Planted(NamedTuple):
@@ -53,12 +55,17 @@ def plant_array(host: str, design: Design, random: Random, flank: int = 400) -> 
     spacer_length = random.randint(*design.spacer_length)
     n_copies = random.randint(*design.copies)
     degenerate = random.choice((0, n_copies - 1))
+    variable = random.sample(range(3, len(repeat) - 3), design.variable_columns)
     sequence = piece(flank)
+    spacer = ""
     copies = []
     for number in range(n_copies):
         if number:
-            sequence += piece(spacer_length + random.randint(-design.spacer_jitter, design.spacer_jitter))
-        copy = _mutate(repeat, design, random)
+            if not (spacer and random.random() < design.duplicated_spacers):
+                spacer = piece(spacer_length + random.randint(-design.spacer_jitter, design.spacer_jitter))
+            sequence += spacer
+        varied = "".join(random.choice("ACGT") if at in variable else base for at, base in enumerate(repeat))
+        copy = _mutate(varied, design, random)
         if number == degenerate and design.degenerate_end:
             copy = substitute(repeat, random.randint(1, int(design.degenerate_end * len(repeat))), random)
         copies.append((len(sequence), len(sequence) + len(copy)))
@@ -70,24 +77,31 @@ def plant_look_alike(host: str, random: Random, flank: int = 400) -> str:
     """A tandem repeat whose units have drifted, far more in one part than in the other, as in many proteins."""
     start = random.randrange(len(host) - 2 * flank - 120)
     kept, loose = random.randint(23, 45), random.randint(20, 60)
-    is_coding = random.random() < 0.5
+    is_coding = random.random() < 0.6
     loose += -(kept + loose) % 3 * is_coding
     unit = host[start + flank : start + flank + kept + loose]
-    kept_drift = Design(substitutions=random.uniform(0, 0.1))
+    n_units = random.randint(4, 16)
+    silent_changes = random.choice((0, 0.15, 0.3)) * is_coding
+    kept_drift = Design(substitutions=random.uniform(0, 0.01 if silent_changes else 0.1))
+    # The more units, the fainter the likeness that shows. A gene also shows by its silent changes and open frame.
+    most_drift = 0.75 if silent_changes or (is_coding and n_units >= 10) else 0.48 if n_units >= 7 else 0.33
     loose_drift = Design(
-        substitutions=random.uniform(0.1, 0.42 if is_coding else 0.3),
-        indels=0 if is_coding else random.uniform(0, 0.04),
+        substitutions=random.uniform(0.1, most_drift), indels=0 if is_coding else random.uniform(0, 0.04)
     )
-    units = (
-        _mutate(unit[:kept], kept_drift, random) + _mutate(unit[kept:], loose_drift, random)
-        for _ in range(random.randint(4, 14))
-    )
-    tandem = "".join(units)
-    if is_coding:
-        tandem = "".join(
-            "CAA" if codon in ("TAA", "TAG", "TGA") else codon for _, codon in fragments(tandem, 3)
+
+    def kept_part() -> str:
+        third = (2 - flank) % 3
+        bases = (
+            random.choice("ACGT") if at % 3 == third and random.random() < silent_changes else base
+            for at, base in enumerate(unit[:kept])
         )
-    return host[start : start + flank] + tandem + host[start + flank + len(unit) :][:flank]
+        return _mutate("".join(bases), kept_drift, random)
+
+    units = (kept_part() + _mutate(unit[kept:], loose_drift, random) for _ in range(n_units))
+    sequence = host[start : start + flank] + "".join(units) + host[start + flank + len(unit) :][:flank]
+    if not is_coding:
+        return sequence
+    return "".join("CAA" if codon in ("TAA", "TAG", "TGA") else codon for _, codon in fragments(sequence, 3))
 
 
 def substitute(sequence: str, count: int, random: Random) -> str:

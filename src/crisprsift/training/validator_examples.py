@@ -16,12 +16,13 @@ from crisprsift.training.truth import Loci, Locus, Truth
 
 _LABELS = dict.fromkeys(("1", "true", "yes", "real"), True) | dict.fromkeys(("0", "false", "no"), False)
 
+_PAIRS = DetectionOptions(min_repeats=2)
 # A search that misses less brings more look-alikes to learn from, and those of two copies.
 _SEARCHES = (
     DetectionOptions(),
     DetectionOptions(seed_length=6, exhaustive=True, min_repeat_length=19),
     DetectionOptions(exhaustive=True, min_repeat_length=20, extension="threshold"),
-    DetectionOptions(min_repeats=2),
+    _PAIRS,
 )
 # The fewer the copies, the cleaner an array with an unfamiliar repeat has to be.
 _DESIGNS = (
@@ -32,10 +33,14 @@ _DESIGNS = (
     Design(copies=(5, 12), spacer_length=(19, 75), substitutions=0.01, degenerate_end=0.33),
     Design(copies=(5, 30), spacer_length=(19, 75), substitutions=0.02, indels=0.005),
     Design(copies=(5, 30), substitutions=0.05),
+    Design(copies=(5, 12), variable_columns=2),
+    Design(copies=(5, 15), duplicated_spacers=0.35),
     Design(copies=(10, 40), substitutions=0.08, indels=0.005),
 )
-_PIECES = {True: 4, False: 6}
-_PLANTED_PER_GENOME = 16
+_PIECES = {True: 5, False: 6}
+_PLANTED_PER_GENOME = 26
+# Many real arrays have a fixed period of 66 nt, and by chance an open reading frame.
+_IN_FRAME_SHARE = 0.25
 # Against 1 for a genome's own array. Its look-alikes are few, and a false call is worse than a lost stub.
 _LOOK_ALIKE_WEIGHT = 6
 _PIECE_WEIGHT = 0.25
@@ -95,20 +100,31 @@ def _pieces(example: Example, random: Random) -> Iterator[Example]:
     sequence = array.left_flank + array.sequence + array.right_flank
     period = len(array.sequence) // array.n_repeats
     for _ in range(_PIECES[example.is_real] if array.n_repeats > 3 else 0):
-        length = min(random.randint(3 * period, 6 * period), len(sequence) - period)
+        length = min(random.randint(2 * period, 6 * period), len(sequence) - period)
         # Most short arrays have an end of their own, with its degenerate copy.
         start = random.choice((0, random.randint(0, len(sequence) - length), len(sequence) - length))
-        for piece in find_in_contigs([("piece", sequence[start : start + length])], sample=array.sample):
+        for piece in find_in_contigs([("piece", sequence[start : start + length])], _PAIRS, array.sample):
             yield Example(piece, example.is_real, _PIECE_WEIGHT if example.is_real else example.weight)
 
 
-def _planted(host: str, sample: str, random: Random) -> Iterator[Example]:
+def _planted(genome: str, sample: str, random: Random) -> Iterator[Example]:
     """From these the forest learns that a repeat need not look familiar, but spacers must be unrelated."""
-    for _ in range(_PLANTED_PER_GENOME):
+    # Genomes as lopsided as some symbionts' are missing from the data.
+    gc = random.choice((0.17, 0.22, 0.78))
+    lopsided = "".join(random.choices("ACGT", (1 - gc, gc, gc, 1 - gc), k=20_000))
+    for host in random.choices((genome, lopsided), (7, 1), k=_PLANTED_PER_GENOME):
         for array in find_in_contigs([("planted", plant_look_alike(host, random))], _SEARCHES[1], sample):
-            yield Example(array, False, _PLANTED_WEIGHT)
+            yield Example(array, False)
         design = random.choice(_DESIGNS)
         design = replace(design, spacer_jitter=random.choice((0, 1, 2, 3, 6)))
+        if random.random() < _IN_FRAME_SHARE:
+            length = random.randint(28, 38)
+            design = replace(
+                design,
+                repeat_length=(length, length),
+                spacer_length=(66 - length, 66 - length),
+                spacer_jitter=0,
+            )
         planted = plant_array(host, design, random)
         for array in find_in_contigs([("planted", planted.sequence)], sample=sample):
             if array.n_repeats == len(planted.copies):

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from crisprsift.arrays import Array
+from crisprsift.arrays import FLANK_LENGTH, Array
 from crisprsift.composition import (
     column_excess,
     commonest_triplet_share,
@@ -30,6 +31,7 @@ _RELATED = 0.62
 _REGULAR_WITHIN = 4
 # Next to the repeat, where a decaying repeat or a gene goes on.
 _SPACER_END = 10
+_GENE_LENGTH = 1500
 
 
 class Evidence(NamedTuple):
@@ -46,12 +48,15 @@ class Evidence(NamedTuple):
     spacer_identity: float
     related_spacers: float
     spacer_columns: float
+    spacer_columns_significance: float
     spacer_end_columns: float
     spacer_shared_words: float
     flank_shared_words: float
     self_identity: float
     in_frame_periods: float
+    codon_position_changes: int
     open_frame: float
+    open_frame_surprise: float
     repeat_gc: float
     spacer_gc: float
     repeat_triplet_share: float
@@ -84,6 +89,8 @@ def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float])
     window = "".join(map(str.__add__, repeats, (*spacers, "")))
     flanks = array.left_flank[-spacer_length:], array.right_flank[:spacer_length]
     identities = {pair: Levenshtein.normalized_similarity(*pair) for pair in combinations(distinct, 2)}
+    spacer_columns = max(column_excess(distinct, spacer_length, side) for side in (False, True))
+    spacer_gc = gc_content("".join(distinct))
     return Evidence(
         n_repeats=array.n_repeats,
         repeat_length=len(repeat),
@@ -98,7 +105,8 @@ def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float])
         spacer_identity=_mean(list(identities.values())),
         related_spacers=len({one for pair in identities if identities[pair] > _RELATED for one in pair})
         / len(distinct),
-        spacer_columns=max(column_excess(distinct, spacer_length, side) for side in (False, True)),
+        spacer_columns=spacer_columns,
+        spacer_columns_significance=spacer_columns * sqrt(len(identities) * spacer_length),
         spacer_end_columns=max(column_excess(distinct, _SPACER_END, side) for side in (False, True)),
         spacer_shared_words=shared_words(distinct, [array.consensus], _WORD),
         flank_shared_words=shared_words(flanks, [*distinct[:2], *distinct[2:][-2:], array.consensus], _WORD),
@@ -106,9 +114,11 @@ def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float])
         in_frame_periods=_mean(
             [(len(copy) + len(spacer)) % 3 == 0 for copy, spacer in zip(repeats, spacers, strict=False)]
         ),
+        codon_position_changes=_codon_position_changes(set(repeats), array.consensus),
         open_frame=longest_open_frame(window) / len(window),
+        open_frame_surprise=_open_frame_surprise(array, spacer_gc),
         repeat_gc=gc_content(repeat),
-        spacer_gc=gc_content("".join(distinct)),
+        spacer_gc=spacer_gc,
         repeat_triplet_share=commonest_triplet_share([repeat]),
         repeat_self_identity=self_identity(repeat, len(repeat) // 2),
         fold_energy=fold(repeat).energy,
@@ -124,6 +134,23 @@ def feature_matrix(arrays: Sequence[Array], evidence: Sequence[Evidence]) -> NDA
         for array, measures in zip(arrays, evidence, strict=True)
     ]
     return np.array(rows, np.float32)
+
+
+def _codon_position_changes(copies: set[str], consensus: str) -> int:
+    """How many more columns vary at one codon position than at the other two, as silent changes in a gene do."""
+    whole = (copy for copy in copies if len(copy) == len(consensus) and copy != consensus)
+    varying = {at for copy in whole for at, base in enumerate(copy) if base != consensus[at]}
+    return 2 * max(sum(at % 3 == phase for at in varying) for phase in range(3)) - len(varying)
+
+
+def _open_frame_surprise(array: Array, spacer_gc: float) -> float:
+    """How many stop codons the longest open frame through array and flanks should have met outside the repeats."""
+    sequence = array.sequence[:_GENE_LENGTH]
+    weak, strong = (1 - spacer_gc) / 2, spacer_gc / 2
+    stop_chance = weak**3 + 2 * weak**2 * strong
+    unrepeated = 1 - len(array.consensus) * array.n_repeats / (array.end - array.start + 1 + 2 * FLANK_LENGTH)
+    flanked = array.left_flank + sequence + array.right_flank * (len(sequence) < _GENE_LENGTH)
+    return longest_open_frame(flanked) / 3 * unrepeated * stop_chance
 
 
 def _mean(values: Sequence[float]) -> float:
