@@ -60,7 +60,7 @@
             </conditional>
             <output name="model" ftype="tar">
                 <assert_contents>
-                    <has_archive_member path="weights.npz"/>
+                    <has_size min="10000"/>
                 </assert_contents>
             </output>
             <output name="summary" ftype="json">

@@ -62,7 +62,7 @@ def test_works_read_only_without_network_or_home_as_any_user(name, images, input
     arguments, sign = JOBS[name]
     program = "crisprsift run" if name == "run" else name
     confined = ["--read-only", "--network", "none", "--user", "54321:54321", "--env", "HOME=/nonexistent"]
-    confined += ["--tmpfs", "/data:mode=1777", "--volume", f"{inputs}:/inputs:ro"]
+    confined += ["--tmpfs", "/job:mode=1777", "--workdir", "/job", "--volume", f"{inputs}:/inputs:ro"]
     if ENGINE == "podman":
         # As Docker: no writable /tmp, and no line for the user in /etc/passwd.
         confined += ["--read-only-tmpfs=false", "--passwd=false"]

@@ -4,7 +4,6 @@ import gzip
 import os
 import shutil
 import signal
-import sys
 import time
 from pathlib import Path
 
@@ -216,8 +215,7 @@ def test_a_mistake_stops_the_run_before_any_task(engine, arguments, message, tmp
 
 
 def test_says_what_to_do_without_the_package(tmp_path):
-    installed = {Path(sys.executable).parent, Path(shutil.which("classify")).parent}
-    path = os.pathsep.join(folder for folder in os.get_exec_path() if Path(folder) not in installed)
+    path = os.pathsep.join(folder for folder in os.get_exec_path() if not Path(folder, "classify").exists())
 
     output = NEWEST.run(tmp_path, "-profile", "test", PATH=path, exit_code=1)
 
