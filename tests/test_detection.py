@@ -86,8 +86,9 @@ def test_degenerate_last_copy_is_included_and_marked(copies, mismatches, random)
     assert_exact([REPEAT] * copies + [last], make_spacers(copies, random), random, ("degenerate_last",))
 
 
-def test_last_copy_that_decays_at_its_far_end(random):
-    last = change(REPEAT, 22, 24, 25, 27, 28, 30, 31)
+@pytest.mark.parametrize("changed", [(22, 24, 25, 27, 28, 30, 31), range(19, 32)])
+def test_last_copy_that_decays_at_its_far_end(changed, random):
+    last = change(REPEAT, *changed)
     assert_exact([REPEAT] * 3 + [last], make_spacers(3, random), random, ("degenerate_last",))
 
 

@@ -14,6 +14,8 @@ Index: Any = cython.typedef(cython.Py_ssize_t)
 SOUND_EDITS = 0.2
 # At an array's end: chance gives a match this good at about one end in 2,000.
 DEGENERATE_MISMATCHES = 0.35
+# An end copy may have lost its outer part, if its inner half is as good as exact.
+_TRUNCATED_MISMATCHES = 0.41
 # Between two sound copies, where the spacing already says that a copy belongs: right there, or nearby.
 _DAMAGED_MISMATCHES = 0.55
 _DISPLACED_MISMATCHES = 0.45
@@ -139,7 +141,14 @@ class _Walk:
         copy = self.matcher.best_straight(
             max(end + 1, expected - SPACER_SLACK), expected + SPACER_SLACK, expected
         )
-        return copy if copy and copy[2] <= DEGENERATE_MISMATCHES * self.length else None
+        return copy if copy and self._can_end_array(copy) else None
+
+    @cython.cfunc
+    def _can_end_array(self, copy: Copy) -> cython.bint:
+        return copy[2] <= DEGENERATE_MISMATCHES * self.length or (
+            copy[2] <= _TRUNCATED_MISMATCHES * self.length
+            and self.matcher.mismatches(copy[0], self.length // 2 + 2) <= 2
+        )
 
     @cython.cfunc
     def _damaged_copies(self, gap_start: Index, gap_end: Index) -> list[Copy]:
@@ -182,7 +191,7 @@ class _Walk:
             if partial and partial[2] < errors:
                 start, end, errors = partial
             elif straight and straight[2] <= _END_GAP_GAIN * errors:
-                if straight[2] > DEGENERATE_MISMATCHES * self.length:
+                if not self._can_end_array(straight):
                     return
                 start, end, errors = straight
         copies.append((start, end, errors))
