@@ -43,7 +43,7 @@ def train_validator(
     unknown = features[labels]
     unknown[:, FEATURE_NAMES.index("known_edits")] = FAR_FROM_KNOWN
     forest = RandomForestClassifier(
-        400, criterion="entropy", max_features=0.15, min_samples_leaf=3, random_state=seed, n_jobs=threads
+        250, criterion="entropy", max_features=0.15, min_samples_leaf=3, random_state=seed, n_jobs=threads
     )
     forest.fit(
         np.concatenate([features, unknown]),

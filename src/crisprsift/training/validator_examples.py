@@ -1,5 +1,6 @@
 """Labelled candidates for the validator: from public genomes, or from a user's table."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
@@ -13,6 +14,8 @@ from crisprsift.formats.streams import Source
 from crisprsift.formats.table import REQUIRED_COLUMNS, parse_array
 from crisprsift.training.simulation import Design, plant_array, plant_look_alike
 from crisprsift.training.truth import Loci, Locus, Truth
+from crisprsift.validation.evidence import FAR_FROM_KNOWN, gather_evidence
+from crisprsift.validation.explanation import ALIGNED_SPACERS, is_coding
 
 _LABELS = dict.fromkeys(("1", "true", "yes", "real"), True) | dict.fromkeys(("0", "false", "no"), False)
 
@@ -114,7 +117,8 @@ def _planted(genome: str, sample: str, random: Random) -> Iterator[Example]:
     lopsided = "".join(random.choices("ACGT", (1 - gc, gc, gc, 1 - gc), k=20_000))
     for host in random.choices((genome, lopsided), (7, 1), k=_PLANTED_PER_GENOME):
         for array in find_in_contigs([("planted", plant_look_alike(host, random))], _SEARCHES[1], sample):
-            yield Example(array, False)
+            if _shows_as_look_alike(array):
+                yield Example(array, False, _PLANTED_WEIGHT)
         design = random.choice(_DESIGNS)
         design = replace(design, spacer_jitter=random.choice((0, 1, 2, 3, 6)))
         if random.random() < _IN_FRAME_SHARE:
@@ -129,6 +133,12 @@ def _planted(genome: str, sample: str, random: Random) -> Iterator[Example]:
         for array in find_in_contigs([("planted", planted.sequence)], sample=sample):
             if array.n_repeats == len(planted.copies):
                 yield Example(array, True, _PLANTED_WEIGHT if array.n_repeats > 4 else _PIECE_WEIGHT)
+
+
+def _shows_as_look_alike(array: Array) -> bool:
+    """Some drift so far that nothing tells them from an array, and would only teach the forest to doubt real ones."""
+    evidence = gather_evidence(array, FAR_FROM_KNOWN, defaultdict(float))
+    return evidence.spacer_columns_significance > ALIGNED_SPACERS or is_coding(evidence)
 
 
 def cas_loci(truth: Truth) -> Loci:

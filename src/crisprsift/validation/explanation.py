@@ -15,7 +15,7 @@ _SELF_IDENTITY = 0.45
 _IRREGULAR_SPACING = 0.12
 _CHANGED_COPIES = 0.06
 _CODING = 2.5
-_ALIGNED_SPACERS = 2
+ALIGNED_SPACERS = 2
 
 
 def describe(evidence: Evidence) -> str:
@@ -40,11 +40,7 @@ def diagnose(array: Array, evidence: Evidence) -> tuple[str, str]:
     fits_trna = evidence.repeat_length + evidence.spacer_length >= _TRNA_LENGTH
     if fits_trna and len(_T_ARM.findall(array.sequence)) >= max(2, array.n_repeats - 1):
         return "trna_cluster", "its units hold the T-arm of a tRNA: a cluster of tRNA genes"
-    if (
-        evidence.open_frame > 0.95
-        and evidence.in_frame_periods > 0.7
-        and evidence.open_frame_surprise > _CODING
-    ):
+    if is_coding(evidence):
         return (
             "coding_repeat",
             "an open reading frame runs through it and the units keep the frame: a repeat in a protein",
@@ -72,6 +68,14 @@ def _has_related_spacers(evidence: Evidence) -> bool:
     return (
         evidence.spacer_identity > _RELATED_SPACERS
         or evidence.spacer_shared_words > _SHARED_WORDS
-        or evidence.spacer_columns_significance > _ALIGNED_SPACERS
+        or evidence.spacer_columns_significance > ALIGNED_SPACERS
         or evidence.self_identity > _SELF_IDENTITY
+    )
+
+
+def is_coding(evidence: Evidence) -> bool:
+    return (
+        evidence.open_frame > 0.95
+        and evidence.in_frame_periods > 0.7
+        and evidence.open_frame_surprise > _CODING
     )
