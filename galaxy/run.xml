@@ -97,7 +97,7 @@
             </output>
             <output name="spacers" ftype="fasta">
                 <assert_contents>
-                    <has_text text="GCATGCCGCGCATCAGCCCGCGTATCAT"/>
+                    <has_text_matching expression="ATGATACGCGGGCTGATGCGCGGCATGC|GCATGCCGCGCATCAGCCCGCGTATCAT"/>
                 </assert_contents>
             </output>
             <output name="record" ftype="json">

@@ -171,7 +171,8 @@ def libraries_of(tool):
     entries = ROOT.glob("src/crisprsift/cli/train_*.py") if tool == "train_model" else [Path(tool)]
     modules = [f"crisprsift.cli.{entry.stem}" for entry in entries]
     for module in modules:
-        if module.startswith("crisprsift"):
+        # The package itself loads its API only when asked for it, which no tool does.
+        if module.startswith("crisprsift."):
             modules += imports(module) - set(modules)
     packages = {module.partition(".")[0] for module in modules} - {"crisprsift", "cython"}
     if "Bio" in packages:
