@@ -166,7 +166,9 @@ def test_slurm_jobs_retry_with_more_memory(tmp_path):
     """With a stand-in for sbatch, which keeps each job's header and runs it at once."""
     headers = tmp_path / "headers"
     shim(
-        tmp_path, "sbatch", f"grep -E 'SBATCH (-c|-p|--mem)' $1 >> '{headers}'; bash $1 >/dev/null 2>&1; echo $$"
+        tmp_path,
+        "sbatch",
+        f"grep -E 'SBATCH (-c|-p|--mem)' $1 >> '{headers}'; bash $1 >/dev/null 2>&1; echo $$",
     )
     shim(tmp_path, "squeue", "")
     real = shutil.which("classify")
