@@ -82,6 +82,7 @@
             <param argument="--tandem-unit" type="integer" value="10" min="1" max="100" label="Longest unit of a short tandem repeat" />
             <param argument="--max-triplet-share" type="float" optional="true" min="0" max="1" label="Highest share of one 3-mer in the repeats, and in the spacers" help="If not set, the preset decides (default: 0.4; crisprclassify: 1.0; crf: 0.2)." />
             <param argument="--max-array-triplet-share" type="float" optional="true" min="0" max="1" label="Highest share of one 3-mer in the whole array" help="If not set, the preset decides (default: 0.3; crisprclassify: 1.0; crf: 0.25)." />
+            <param argument="--short-repeat-length" type="integer" optional="true" min="0" max="200" label="A repeat up to this long needs near-exact copies, evenly spaced" help="0 for no such rule. If not set, the preset decides (default: 22; crisprclassify: 0; crf: 0)." />
             <param argument="--known-elements" type="select" optional="true" label="Reject STAR elements and dRS3 repeats by their motifs" help="If not set, the preset decides (default: true; crisprclassify: false; crf: false).">
                 <option value="--known-elements">Yes</option>
                 <option value="--no-known-elements">No</option>
@@ -115,6 +116,9 @@
         #end if
         #if str($filter.max_array_triplet_share) not in ('', 'None')
             --max-array-triplet-share $filter.max_array_triplet_share
+        #end if
+        #if str($filter.short_repeat_length) not in ('', 'None')
+            --short-repeat-length $filter.short_repeat_length
         #end if
         #if str($filter.known_elements) not in ('', 'None')
             $filter.known_elements
