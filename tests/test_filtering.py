@@ -50,6 +50,20 @@ def test_each_rule_under_each_preset(case, default, crisprclassify, crf):
     ]
 
 
+def test_a_very_short_repeat_must_be_clean():
+    def rejected(repeats, spacers):
+        length = len(interleave(repeats, spacers))
+        return not list(
+            filter_arrays([Array("s", "c", 1, length, 7, repeats[0], tuple(repeats), tuple(spacers))])
+        )
+
+    exact, uneven = [REPEAT[:22]] * 7, [*SPACERS[:5], dna(55, Random(0))]
+    assert not rejected(exact, SPACERS)
+    assert rejected(exact, uneven)
+    assert rejected([substitute(REPEAT[:22], 2, Random(seed)) for seed in range(7)], SPACERS)
+    assert not rejected([REPEAT[:23]] * 7, uneven)
+
+
 def test_an_array_without_spacers_says_what_to_do():
     with pytest.raises(DataError, match="import_arrays with --fasta"):
         list(filter_arrays([Array("s", "c", 1, 200, 3, REPEAT)]))

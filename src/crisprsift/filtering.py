@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
-from statistics import fmean
+from statistics import fmean, pstdev
 from typing import Any, ClassVar
 
 from rapidfuzz.distance import Hamming
 
 from crisprsift.arrays import Array, OnReject
 from crisprsift.composition import commonest_triplet_share, tandem_cover
-from crisprsift.dna import reverse_complement
 from crisprsift.identity import MAX_COMPARED, mean_identity
 from crisprsift.options import Options, option
 
@@ -21,15 +20,22 @@ STEP = "filter_arrays"
 
 _NO_RULES = {
     "min_repeat_identity": 0.0, "max_spacer_identity": 1.0, "count_duplicates": True, "max_tandem_share": 1.0,
-    "max_triplet_share": 1.0, "max_array_triplet_share": 1.0, "known_elements": False,
+    "max_triplet_share": 1.0, "max_array_triplet_share": 1.0, "known_elements": False, "short_repeat_length": 0,
 }  # fmt: skip
 
-# Repeated elements that detectors often take for arrays: a name, and a motif that no typed repeat has.
+# Repeated elements that detectors often take for arrays: a name, and a motif, on either strand, that no
+# typed repeat has.
 _ELEMENTS = {
-    "star_element": ("the signature of Staphylococcus STAR elements", re.compile("TGTTG[GT]GGCCC")),
+    "star_element": (
+        "the signature of Staphylococcus STAR elements",
+        re.compile("TGTTG[GT]GGCCC|GGGCC[AC]CAACA"),
+    ),
     "drs3_element": ("Neisseria's dRS3 repeat", re.compile("ATTCCC[ACGT]{8}GGGAAT")),
 }
 _LONGEST_ELEMENT = 40
+# Nine in ten real arrays do better: the copies' identity, and the spacer lengths' standard deviation.
+_NEAR_EXACT = 0.88
+_EVEN_SPACING = 5
 
 
 def _share(default: float, help: str) -> Any:
@@ -65,6 +71,12 @@ class FilterOptions(Options):
     tandem_unit: int = option(10, "longest unit of a short tandem repeat", minimum=1, maximum=100)
     max_triplet_share: float = _share(0.4, "highest share of one 3-mer in the repeats, and in the spacers")
     max_array_triplet_share: float = _share(0.3, "highest share of one 3-mer in the whole array")
+    short_repeat_length: int = option(
+        22,
+        "a repeat up to this long needs near-exact copies, evenly spaced; 0 for no such rule",
+        minimum=0,
+        maximum=200,
+    )
     known_elements: bool = option(True, "reject STAR elements and dRS3 repeats by their motifs")
 
 
@@ -88,11 +100,9 @@ def filter_arrays(
 def _known_element(name: str, motif: re.Pattern[str], array: Array, options: FilterOptions) -> str | None:
     if not options.known_elements or array.n_repeats > _LONGEST_ELEMENT:
         return None
-
-    def count(sequence: str) -> int:
-        return max(len(motif.findall(strand)) for strand in (sequence, reverse_complement(sequence)))
-
-    is_element = count(array.consensus) or count(array.sequence) > max(1, array.n_repeats / 2)
+    is_element = motif.search(array.consensus) or len(motif.findall(array.sequence)) > max(
+        1, array.n_repeats / 2
+    )
     return f"its units hold {name}" if is_element else None
 
 
@@ -133,6 +143,16 @@ def _dissimilar_repeats(array: Array, options: FilterOptions) -> str | None:
     return None
 
 
+def _loose_short_repeat(array: Array, options: FilterOptions) -> str | None:
+    """Only one typed repeat in 4,000 is under 23 nt, but many dispersed motifs are."""
+    if len(array.consensus) > options.short_repeat_length:
+        return None
+    lengths = list(map(len, array.spacers))
+    if mean_identity(array.whole_repeats) < _NEAR_EXACT or pstdev(lengths) > _EVEN_SPACING:
+        return f"a motif of only {len(array.consensus)} nt, whose copies vary or lie an uneven way apart"
+    return None
+
+
 def _short_spacer(array: Array, options: FilterOptions) -> str | None:
     lengths = list(map(len, array.spacers))
     if min(lengths) < options.min_spacer_share * fmean(lengths):
@@ -160,6 +180,7 @@ RULES: dict[str, Callable[[Array, FilterOptions], str | None]] = {
     "low_complexity": _low_complexity,
     "similar_spacers": _similar_spacers,
     "dissimilar_repeats": _dissimilar_repeats,
+    "loose_short_repeat": _loose_short_repeat,
     "short_spacer": _short_spacer,
     "similar_spacer_pair": _similar_spacer_pair,
 }

@@ -17,8 +17,8 @@ def pairwise_identities(sequences: Sequence[str]) -> NDArray[np.float64]:
 
 
 def mean_identity(sequences: Sequence[str]) -> float:
-    """The mean over all pairs; 1 if there is no pair."""
-    if len(sequences) < 2:
+    """The mean over all pairs; 1 if no two differ."""
+    if len(set(sequences)) < 2:
         return 1.0
     # Sorted, so that the sample and the rounding don't depend on the order.
     compared = sorted(sequences)[:: (len(sequences) - 1) // MAX_COMPARED + 1]

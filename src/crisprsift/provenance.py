@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from importlib import import_module
 from typing import Any
 
 from crisprsift import __version__
@@ -13,19 +14,18 @@ SECTIONS = ("versions", "models", "parameters")
 
 Record = dict[str, dict[str, Any]]
 
-# The libraries whose version can change a step's result.
+# The libraries whose version can change a step's result, and the module of each.
 _LIBRARIES = {
-    "rf_validate": ("ViennaRNA", "numpy"),
-    "classify": ("numpy",),
-    "cas_benchmark": ("pyrodigal", "pyhmmer"),
+    "rf_validate": {"ViennaRNA": "RNA", "numpy": "numpy"},
+    "classify": {"numpy": "numpy"},
+    "cas_benchmark": {"pyrodigal": "pyrodigal", "pyhmmer": "pyhmmer"},
 }
 
 
 def step_record(step: str, options: Options, models: Mapping[str, str] | None = None) -> Record:
-    from importlib.metadata import version
-
+    versions = {name: import_module(module).__version__ for name, module in _LIBRARIES.get(step, {}).items()}
     return {
-        "versions": {"crisprsift": __version__} | {name: version(name) for name in _LIBRARIES.get(step, ())},
+        "versions": {"crisprsift": __version__} | versions,
         "models": dict(models or {}),
         "parameters": {step: options.parameters()},
     }

@@ -71,7 +71,10 @@ def run_tool(tool: str, argv: Sequence[str] | None = None) -> int:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
     try:
-        return _run(tool, argv)
+        exit_code = _run(tool, argv)
+        # Spares the interpreter a last collection of everything that was imported.
+        gc.freeze()
+        return exit_code
     except _Stopped as stopped:
         # Dying by the signal stops a shell's loop too, and doesn't wait for a thread that is blocked on a pipe.
         signal.signal(stopped.args[0], signal.SIG_DFL)

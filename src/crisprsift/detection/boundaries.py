@@ -31,8 +31,8 @@ _SHORT_ARRAY = cython.declare(Index, 12)
 _VERY_SHORT_ARRAY = cython.declare(Index, 6)
 _DECAYED_END_COST = cython.declare(Real, 5.5)
 _DECAYED_COPY_COST = cython.declare(Real, 3.6)
-# An array decays from its end, so an end copy costs this much less if it has changes, and also at its outer
-# side if four others outvote it.
+# An array decays from its end, so an end copy costs this much less if it has changes and three others
+# outvote it, or at its outer side if four do.
 _END_COPY_DISCOUNT = cython.declare(Real, 2.2)
 
 # More copies than this add nothing but time.
@@ -41,6 +41,10 @@ _MAX_REACH = cython.declare(Index, LONGEST_REPEAT + 4)
 # A seed's middle is repeat, whatever its copies say.
 _SURE_COLUMNS = cython.declare(Index, 4)
 _BACKGROUND_MARGIN = cython.declare(Index, 200)
+
+# In this order, odd codes are the strong bases. Any other letter is counted apart.
+_CODES = cython.declare(cython.uchar[256])
+_CODES[:] = [b"ACTG".find(byte) % 5 for byte in range(256)]
 
 
 @cython.final
@@ -57,7 +61,7 @@ class Columns:
     _n_voters: Index
     _origins: cython.Py_ssize_t[64]
     _decay_costs: cython.double[64]
-    _counts: cython.int[4]
+    _counts: cython.int[5]
     # For a weak, then a strong base: a column's log odds, and each copy's in a conserved or variable one.
     _odds: cython.double[10]
 
@@ -115,9 +119,8 @@ class Columns:
             )
             self._decay_costs[self._n_voters] = _DECAYED_COPY_COST if errors >= 2 else _DECAYED_END_COST
             is_outermost = not 0 <= index + self._direction < len(self._copies)
-            if (is_outermost and len(self._copies) > 4) or (
-                index in (0, len(self._copies) - 1) and errors >= 2
-            ):
+            is_decayed_end = index in (0, len(self._copies) - 1) and errors >= 2
+            if (is_outermost and len(self._copies) > 4) or (is_decayed_end and len(self._copies) > 3):
                 self._decay_costs[self._n_voters] -= _END_COPY_DISCOUNT
             self._n_voters += 1
 
@@ -176,12 +179,12 @@ class Columns:
         """Count a column's bases, in the order A, C, T, G, and return the commonest."""
         voter: Index
         code: cython.int
-        for code in range(4):
+        for code in range(5):
             self._counts[code] = 0
         for voter in range(self._n_voters):
             at: Index = self._origins[voter] + self._direction * column
             if voter != left_out and voter != also_left_out and 0 <= at < self._bases.shape[0]:
-                self._counts[(self._bases[at] >> 1) & 3] += self._bases[at] in b"ACGT"
+                self._counts[_CODES[self._bases[at]]] += 1
         best: cython.int = 0
         for code in range(1, 4):
             if self._counts[code] > self._counts[best]:

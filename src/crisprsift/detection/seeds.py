@@ -35,6 +35,7 @@ _MISMATCH_COST = cython.declare(cython.int, 2)
 _MIN_SCORE = cython.declare(cython.int, 16)
 # One of a one-spacer array's two copies is often degenerate.
 _MIN_PAIR_SCORE = cython.declare(cython.int, 13)
+_SIDE_MATCHES = cython.declare(Index, 7)
 _MAX_SCORE_DROP = cython.declare(cython.int, 6)
 # Spacers that start or end alike make the shared stretch this much longer than the repeat.
 _CHANCE_OVERHANG = cython.declare(Index, 10)
@@ -163,10 +164,24 @@ class SeedScanner:
             at >= self._start
             and at + period >= self._explored
             and _word(self._bases, at, self._seed_mask) == _word(self._bases, at + period, self._seed_mask)
+            and self._has_matching_side(at, period)
             and _count_matches(self._bases, at, at + self._seed_length, period) == self._seed_length
         ):
             self._weigh(at, period)
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _has_matching_side(self, at: Index, period: Index) -> cython.int:
+        """Whether the 16 bases around a seed match well enough to try it: a test without unpredictable branches."""
+        after: Index = at + self._seed_length
+        if at - 8 < self._start or after + period + 8 > self._stop:
+            return True
+        return (
+            _equal_bytes(self._bases, at - 8, period) + _equal_bytes(self._bases, after, period)
+            >= _SIDE_MATCHES
+        )
 
     @cython.cfunc
     @cython.nogil
@@ -272,6 +287,18 @@ def _word(bases: Bytes, at: Index, mask: Word) -> Word:
     word = cython.declare(Word, 0)
     memcpy(cython.address(word), cython.address(bases[at]), 8)
     return word & mask
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _equal_bytes(bases: Bytes, at: Index, period: Index) -> Index:
+    """How many of eight letters recur a period later."""
+    every: Word = ~cython.cast(Word, 0)
+    ones: Word = every // 255
+    different: Word = ((_word(bases, at, every) ^ _word(bases, at + period, every)) + ones * 127) >> 7 & ones
+    return 8 - (different * ones >> 56)
 
 
 @cython.cfunc

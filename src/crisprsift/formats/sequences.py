@@ -53,7 +53,7 @@ class SequenceReader:
     def _start(self) -> FastaParser:
         """Skip any title, and tell the format from the first record."""
         head = next(self._chunks, b"")
-        if not head.strip():
+        if not head or head.isspace():
             raise empty_input(self._source)
         record = _FIRST_RECORD.search(head)
         title = head[: record.start(record.lastindex or 0)] if record else head

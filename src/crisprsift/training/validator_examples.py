@@ -37,6 +37,7 @@ _DESIGNS = (
     Design(copies=(5, 30), spacer_length=(19, 75), substitutions=0.02, indels=0.005),
     Design(copies=(5, 30), substitutions=0.05),
     Design(copies=(5, 12), variable_columns=2),
+    Design(copies=(5, 20), repeat_length=(21, 24)),
     Design(copies=(5, 15), duplicated_spacers=0.35),
     Design(copies=(10, 40), substitutions=0.08, indels=0.005),
 )
@@ -45,9 +46,12 @@ _PLANTED_PER_GENOME = 26
 # Many real arrays have a fixed period of 66 nt, and by chance an open reading frame.
 _IN_FRAME_SHARE = 0.25
 # Against 1 for a genome's own array. Its look-alikes are few, and a false call is worse than a lost stub.
-_LOOK_ALIKE_WEIGHT = 6
+_LOOK_ALIKE_WEIGHT = 3.6
 _PIECE_WEIGHT = 0.25
 _PLANTED_WEIGHT = 0.5
+_PLANTED_LOOK_ALIKE_WEIGHT = 0.2
+# Pairs of copies are many, and are judged only on request.
+_PAIR_FACTOR = 0.2
 
 
 class Example(NamedTuple):
@@ -84,7 +88,11 @@ def public_examples(truth: Truth, seed: int) -> list[Example]:
         for example in labelled:
             examples += _pieces(example, random)
         examples += _planted(max((sequence for _, sequence in contigs), key=len), sample, random)
-    return examples + list(_beside_cas_genes(truth))
+    examples += _beside_cas_genes(truth)
+    return [
+        example._replace(weight=example.weight * _PAIR_FACTOR) if example.array.n_repeats == 2 else example
+        for example in examples
+    ]
 
 
 def _label(arrays: list[Array], truth: Truth) -> Iterator[Example]:
@@ -118,7 +126,7 @@ def _planted(genome: str, sample: str, random: Random) -> Iterator[Example]:
     for host in random.choices((genome, lopsided), (7, 1), k=_PLANTED_PER_GENOME):
         for array in find_in_contigs([("planted", plant_look_alike(host, random))], _SEARCHES[1], sample):
             if _shows_as_look_alike(array):
-                yield Example(array, False, _PLANTED_WEIGHT)
+                yield Example(array, False, _PLANTED_LOOK_ALIKE_WEIGHT)
         design = random.choice(_DESIGNS)
         design = replace(design, spacer_jitter=random.choice((0, 1, 2, 3, 6)))
         if random.random() < _IN_FRAME_SHARE:

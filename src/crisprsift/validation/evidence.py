@@ -89,7 +89,9 @@ def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float])
     window = "".join(map(str.__add__, repeats, (*spacers, "")))
     flanks = array.left_flank[-spacer_length:], array.right_flank[:spacer_length]
     identities = {pair: Levenshtein.normalized_similarity(*pair) for pair in combinations(distinct, 2)}
-    spacer_columns = max(column_excess(distinct, spacer_length, side) for side in (False, True))
+    # A variable end column of the repeat may have been left to the spacers.
+    insides = [spacer[2:-2] for spacer in distinct]
+    spacer_columns = max(column_excess(insides, spacer_length, side) for side in (False, True))
     spacer_gc = gc_content("".join(distinct))
     return Evidence(
         n_repeats=array.n_repeats,
@@ -107,7 +109,7 @@ def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float])
         / len(distinct),
         spacer_columns=spacer_columns,
         spacer_columns_significance=spacer_columns * sqrt(len(identities) * spacer_length),
-        spacer_end_columns=max(column_excess(distinct, _SPACER_END, side) for side in (False, True)),
+        spacer_end_columns=max(column_excess(insides, _SPACER_END, side) for side in (False, True)),
         spacer_shared_words=shared_words(distinct, [array.consensus], _WORD),
         flank_shared_words=shared_words(flanks, [*distinct[:2], *distinct[2:][-2:], array.consensus], _WORD),
         self_identity=self_identity(window, len(repeat) + spacer_length - 2 * _REGULAR_WITHIN),

@@ -1,0 +1,62 @@
+"""The manual stays true to the product."""
+
+import re
+
+import pytest
+
+import crisprsift
+from conftest import ROOT
+from crisprsift.arrays import Flag
+from crisprsift.cas import CAS_COLUMNS
+from crisprsift.cli.main import TOOLS
+from crisprsift.filtering import RULES
+from crisprsift.formats.samples import SAMPLE_COLUMNS
+from crisprsift.formats.table import REJECTED_COLUMNS
+from crisprsift.subtyping import REPEAT_COLUMNS
+from crisprsift.validation import VALIDATION_COLUMNS
+
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text()
+
+
+def test_the_api_page_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    blocks = re.findall(r"```python\n(.*?)```", page("api.md"), re.DOTALL)
+    assert len(blocks) > 3
+    exec("\n".join(blocks), {})
+
+
+def test_every_public_name_loads():
+    assert all(getattr(crisprsift, name) for name in crisprsift.__all__)
+
+
+@pytest.mark.parametrize(
+    ("name", "terms"),
+    [
+        (
+            "columns.md",
+            [*REJECTED_COLUMNS, *VALIDATION_COLUMNS, *REPEAT_COLUMNS, *CAS_COLUMNS, *SAMPLE_COLUMNS, *Flag],
+        ),
+        ("commands.md", TOOLS),
+        ("detection.md", RULES),
+    ],
+)
+def test_reference_is_complete(name, terms):
+    assert [term for term in terms if f"{term}`" not in page(name)] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for target, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text()):
+        linked = path.parent / target if target else path
+        assert linked.exists(), target
+        if heading:
+            titles = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-").lower() for title in titles]
+
+
+def test_the_readme_lists_every_page():
+    assert [path.name for path in PAGES[1:] if f"docs/{path.name}" not in PAGES[0].read_text()] == []
