@@ -92,10 +92,8 @@ class Results:
             rows.write(self._folder / name)
         with self._open(SAMPLES) as file:
             file.writelines(map(format_row, self._sample_rows()))
-        with self._open(GFF3) as file:
-            write_gff3(_once_each(ArrayReader(self._folder / ARRAYS)), file)
-        with self._open(SPACERS) as file:
-            write_spacers((array for array in ArrayReader(self._folder / ARRAYS) if array.spacers), file)
+        with self._open(GFF3) as features, self._open(SPACERS) as spacers:
+            write_gff3(_writing_spacers(_once_each(ArrayReader(self._folder / ARRAYS)), spacers), features)
         with self._open(RUN_RECORD) as file:
             file.write(json.dumps(merge_records(self.records), indent=2) + "\n")
 
@@ -110,6 +108,14 @@ class Results:
 
     def _open(self, name: str) -> TextIO:
         return open(self._folder / name, "w", encoding="utf-8", errors="backslashreplace", newline="")
+
+
+def _writing_spacers(arrays: Iterable[Array], stream: TextIO) -> Iterator[Array]:
+    """Pass the arrays on, so that one reading of the table serves both exports."""
+    for array in arrays:
+        if array.spacers:
+            write_spacers([array], stream)
+        yield array
 
 
 def _once_each(arrays: Iterable[Array]) -> Iterator[Array]:

@@ -75,6 +75,9 @@ class Matcher:
         It is laid without gaps, unless that gives over `gap_gain` times as many differences.
         """
         stop = min(stop, self.size)
+        first: Index
+        last: Index
+        edits: Index
         last, edits = self._search(self._columns, start, stop, 1, max_edits)
         if edits > max_edits:
             return None
@@ -92,6 +95,7 @@ class Matcher:
         )
         return first, last + 1, edits
 
+    @cython.ccall
     def best_straight(self, first: Index, last: Index, expected: Index) -> Copy | None:
         """The best copy without gaps that starts from `first` to `last`; of equals, the nearest to `expected`."""
         start: Index

@@ -3,7 +3,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cython
 
@@ -12,7 +12,10 @@ from crisprsift.detection.boundaries import Columns
 from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK, follow_copies
 from crisprsift.detection.matching import Copy, Matcher
 from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
+from crisprsift.detection.seeds import Seed
 from crisprsift.errors import DataError
+
+Index: Any = cython.typedef(cython.Py_ssize_t)
 
 # Nearly all arrays settle in two rounds.
 _ROUNDS = 3
@@ -24,12 +27,6 @@ _NEAR_COPIES = 12
 _SHORTEST_PAIR = 14
 # An end copy is degenerate with this many differences more than its array's typical copy.
 _DEGENERATE_EXCESS = 2
-
-
-class Seed(NamedTuple):
-    start: int
-    length: int
-    period: int
 
 
 class Candidate(NamedTuple):
@@ -56,11 +53,14 @@ class Candidate(NamedTuple):
 def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOptions) -> list[Candidate]:
     """The candidates that a contig's seeds lead to, from left to right and without overlaps."""
     candidates = []
-    explored = 0
-    for seed in seeds:
-        if seed.start + seed.period + seed.length // 2 <= explored:
+    explored: Index = 0
+    start: Index
+    length: Index
+    period: Index
+    for _, start, length, period in seeds:
+        if start + period + length // 2 <= explored:
             continue
-        candidate = _grow(contig, seed, options)
+        candidate = _grow(contig, start, length, period, options)
         explored = max(explored, candidate.end)
         if has_array_shape(candidate, options):
             candidates.append(candidate)
@@ -68,13 +68,15 @@ def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOp
 
 
 @cython.cfunc
-def _grow(contig: memoryview, seed: Seed, options: DetectionOptions) -> Candidate:
+def _grow(
+    contig: memoryview, seed_start: Index, seed_length: Index, period: Index, options: DetectionOptions
+) -> Candidate:
     """Most seeds lead nowhere, so the far copies are followed only once the near ones make an array."""
-    length = min(seed.length - 2 * _PROBE_TRIM, LONGEST_REPEAT)
-    start = seed.start + (seed.length - length) // 2
+    length = min(seed_length - 2 * _PROBE_TRIM, LONGEST_REPEAT)
+    start = seed_start + (seed_length - length) // 2
     probe = bytes(contig[start : start + length])
     anchor = start, start + length, 0
-    copies = follow_copies(contig, probe, anchor, seed.period - length, _NEAR_COPIES, options, is_probe=True)
+    copies = follow_copies(contig, probe, anchor, period - length, _NEAR_COPIES, options, is_probe=True)
     candidate = _converge(contig, Candidate(probe, copies), _NEAR_COPIES, options)
     if len(candidate.copies) > _NEAR_COPIES and has_array_shape(candidate, options):
         return _converge(contig, candidate, MAX_COPIES, options)

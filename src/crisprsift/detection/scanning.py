@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from crisprsift.arrays import Array
 from crisprsift.detection.options import DetectionOptions
-from crisprsift.detection.refinement import Seed, refine_seeds, to_array
+from crisprsift.detection.refinement import refine_seeds, to_array
 from crisprsift.detection.seeds import SeedScanner
+from crisprsift.detection.turning import turn_contigs
 from crisprsift.errors import DataError
 from crisprsift.formats.fasta_parser import Block, FastaParser
 from crisprsift.formats.samples import Sample, SampleSummary
@@ -101,12 +102,13 @@ class _Workspace(threading.local):
     def search_block(self, sample: str) -> list[tuple[int, list[Array]]]:
         """The hashed name and the arrays of each contig that has any."""
         block = self.block
-        turned, seeds = self._scanner.scan(block)
+        turned = turn_contigs(block)
+        seeds = self._scanner.scan(block)
         found = []
         for index, contig_seeds in groupby(seeds, itemgetter(0)):
             contig = block.sequence(index)
             options = self._options_by_turn[turned[index]]
-            candidates = refine_seeds(contig, [Seed(*seed[1:]) for seed in contig_seeds], options)
+            candidates = refine_seeds(contig, contig_seeds, options)
             if candidates:
                 arrays = [to_array(candidate, contig, sample, block.name(index)) for candidate in candidates]
                 if turned[index]:

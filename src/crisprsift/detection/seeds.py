@@ -8,7 +8,6 @@ import cython
 from cython.cimports.libc.string import memcpy
 
 from crisprsift.detection.options import DetectionOptions
-from crisprsift.dna import COMPLEMENTS, IUPAC_CODES
 from crisprsift.formats.fasta_parser import Block
 
 Bytes: Any = cython.typedef(cython.uchar[::1])
@@ -17,13 +16,8 @@ Index: Any = cython.typedef(cython.Py_ssize_t)
 Places: Any = cython.typedef(cython.int[::1])
 Word: Any = cython.typedef(cython.ulonglong)
 
-_COMPLEMENT = cython.declare(cython.uchar[256])
-_COMPLEMENT[:] = list(bytes.maketrans(IUPAC_CODES.encode(), COMPLEMENTS.encode()))
-# Two neighbouring bases, reverse-complemented in one look-up.
-_TURNED_PAIRS = cython.declare(cython.ushort[65536])
-for _first in IUPAC_CODES.encode():
-    for _second in IUPAC_CODES.encode():
-        _TURNED_PAIRS[_first << 8 | _second] = _COMPLEMENT[_second] << 8 | _COMPLEMENT[_first]
+# A contig's place in its block, then the start and length of a stretch in it, and the period at which it recurs.
+Seed = tuple[int, int, int, int]
 
 # The table of last-seen words stays in the first-level cache, and loses under 1% of seeds to collisions.
 _TABLE_SIZE = 1 << 12
@@ -66,7 +60,7 @@ class SeedScanner:
     _needs_third_copy: cython.bint
     _bases: Bytes
     _last_seen: Places
-    _seeds: list[tuple[int, int, int, int]]
+    _seeds: list[Seed]
     _explored: Index
     _matches: Bytes
     _found: Offsets
@@ -89,16 +83,9 @@ class SeedScanner:
         self._matches = bytearray(self._n_periods + 2 * _NEARBY)
         self._found = array("q", bytes(8 * 4 * _BUFFERED_SEEDS))
 
-    def scan(self, block: Block) -> tuple[bytearray, list[tuple[int, int, int, int]]]:
-        """Which contigs were turned, and each seed's contig, start, length and period.
-
-        A contig is turned in place if its reverse complement sorts first. Both strands of a contig are
-        therefore searched as the same text, and give mirrored arrays.
-        """
-        turned = bytearray(block.count)
+    def scan(self, block: Block) -> list[Seed]:
         self._seeds = []
         self._last_seen = array("i", [_NEVER]) * _TABLE_SIZE
-        is_turned: Bytes = turned
         offsets: Offsets = block.offsets
         count: Index = block.count
         contig: Index
@@ -108,7 +95,6 @@ class SeedScanner:
                 self._contig, self._start, self._stop = contig, offsets[contig], offsets[contig + 1]
                 if self._stop - self._start < self._min_period + self._min_score:
                     continue
-                is_turned[contig] = _turn_if_smaller(self._bases, self._start, self._stop)
                 self._explored = self._start
                 # Constant steps let the compiler unroll. Every 2nd word against every 5th tries one pair in 10.
                 if self._is_exhaustive:
@@ -118,7 +104,7 @@ class SeedScanner:
         self._collect()
         # The block's memory can't grow while it is viewed.
         self._bases = self._matches
-        return turned, self._seeds
+        return self._seeds
 
     def _collect(self) -> None:
         at: Index
@@ -339,43 +325,3 @@ def _count_matches(bases: Bytes, start: Index, end: Index, period: Index) -> Ind
     for at in range(start, end):
         count += (bases[at] == bases[at + period]) & (bases[at] != ord("N"))
     return count
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _turn_if_smaller(bases: Bytes, start: Index, stop: Index) -> cython.int:
-    """Reverse-complement in place if that sorts first, and say whether it did."""
-    last: Index = stop - 1
-    while start <= last and bases[start] == _COMPLEMENT[bases[last]]:
-        start += 1
-        last -= 1
-    if start > last or bases[start] < _COMPLEMENT[bases[last]]:
-        return False
-    left = cython.declare(Word, 0)
-    right = cython.declare(Word, 0)
-    while last - start >= 15:
-        memcpy(cython.address(left), cython.address(bases[start]), 8)
-        memcpy(cython.address(right), cython.address(bases[last - 7]), 8)
-        left, right = _turn_word(right), _turn_word(left)
-        memcpy(cython.address(bases[start]), cython.address(left), 8)
-        memcpy(cython.address(bases[last - 7]), cython.address(right), 8)
-        start += 8
-        last -= 8
-    while start <= last:
-        bases[start], bases[last] = _COMPLEMENT[bases[last]], _COMPLEMENT[bases[start]]
-        start += 1
-        last -= 1
-    return True
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _turn_word(word: Word) -> Word:
-    turned: Word = 0
-    for _ in range(4):
-        turned = turned << 16 | _TURNED_PAIRS[word & 0xFFFF]
-        word >>= 16
-    return turned
