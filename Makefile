@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
-COMPILED := $(shell grep -rlx --include='*.py' 'import cython' src)
+COMPILED := $(shell grep -rlx --include='*.py' 'import cython' src) $(shell find src -name '*.pxd')
 
 .PHONY: demo install test test-integration lint wheel models clean
 

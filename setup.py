@@ -26,6 +26,7 @@ extensions = [
 setup(
     ext_modules=cythonize(
         [*extensions, Extension(SHARED, [], extra_compile_args=["-O1", "-g0"])],
+        include_path=["src"],
         shared_utility_qualified_name=SHARED,
         build_dir="build/checked" if checked else "build/cython",
         compiler_directives={"boundscheck": checked, "wraparound": False, "initializedcheck": checked},

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from crisprsift.arrays import Array, Flag
 from crisprsift.detection.copies import DEGENERATE_MISMATCHES
-from crisprsift.detection.matching import Matcher
 from crisprsift.detection.options import DetectionOptions
+from crisprsift.detection.placement import best_copy
 from crisprsift.detection.refinement import Candidate, has_array_shape, to_array
 from crisprsift.dna import canonical, reverse_complement
 from crisprsift.features import encode
@@ -92,10 +92,10 @@ def _fit(pair: Array, index: _WordIndex, options: DetectionOptions) -> Array | N
     starts = [part.start - turned.start + len(turned.left_flank) for part in turned.parts() if part.is_repeat]
     fits = []
     for repeat in index.sharing_a_word(turned.consensus):
-        matcher = Matcher(context, repeat.encode())
         reach = abs(len(repeat) - len(turned.consensus)) + len(repeat) // 4
         first, second = (
-            matcher.best_straight(max(0, start - reach), start + reach, start) for start in starts
+            best_copy(context, repeat.encode(), max(0, start - reach), start + reach, start)
+            for start in starts
         )
         if first and second:
             better, worse = sorted((first[2], second[2]))

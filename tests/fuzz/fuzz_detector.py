@@ -8,7 +8,7 @@ with atheris.instrument_imports(include=["crisprsift"]):
     from harness import check_round_trip, fuzz
 
     from crisprsift.detection import DetectionOptions, find_in_contigs
-    from crisprsift.detection.copies import place_copies
+    from crisprsift.detection.placement import place_copies
     from crisprsift.dna import reverse_complement
     from crisprsift.errors import UsageError
 

@@ -3,13 +3,12 @@
 from typing import Any
 
 import cython
+from cython.cimports.crisprsift.detection.records import Copy, Index
 from cython.cimports.libc.math import log
 
-from crisprsift.detection.matching import Copy
 from crisprsift.detection.options import LONGEST_REPEAT
 
 Text: Any = cython.typedef(cython.const[cython.uchar][::1])
-Index: Any = cython.typedef(cython.Py_ssize_t)
 Real: Any = cython.typedef(cython.double)
 
 # A repeat's column is conserved, variable or as good as random. A conserved one changes at the array's
@@ -52,28 +51,27 @@ _CODES[:] = [b"ACTG".find(byte) % 5 for byte in range(256)]
 class Columns:
     """The copies of a repeat, aligned by their starts for the left half and by their ends for the right."""
 
-    _bases: Text
-    _copies: list[Copy]
-    _length: Index
-    _by_likelihood: cython.bint
-    _direction: Index
-    _agreement: Real
-    _n_voters: Index
-    _origins: cython.Py_ssize_t[64]
-    _decay_costs: cython.double[64]
-    _counts: cython.int[5]
-    # For a weak, then a strong base: a column's log odds, and each copy's in a conserved or variable one.
-    _odds: cython.double[10]
-
-    def __init__(self, contig: Text, copies: list[Copy], length: Index, by_likelihood: cython.bint) -> None:
+    def __init__(self, contig: Any, by_likelihood: bool) -> None:
         self._bases = contig
-        self._copies = copies[:: len(copies) // _MAX_VOTERS + 1]
-        self._length = length
         self._by_likelihood = by_likelihood
-        errors = [copy[2] for copy in self._copies]
-        change: Real = (sum(errors) - max(errors) + 0.25) / (len(errors) * length)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def align(self, copies: cython.pointer[cython.const[Copy]], count: Index, length: Index) -> cython.int:
+        stride: Index = count // _MAX_VOTERS + 1
+        index: Index
+        total: Index = 0
+        worst: Index = 0
+        self._length = length
+        self._n_copies = (count - 1) // stride + 1
+        for index in range(self._n_copies):
+            self._copies[index] = copies[index * stride]
+            total += self._copies[index].errors
+            worst = max(worst, self._copies[index].errors)
+        change: Real = (total - worst + 0.25) / (self._n_copies * length)
         change = min(max(change, _LEAST_CHANGE), _MOST_CHANGE)
-        gc: Real = _gc_content(contig, copies[0][0], copies[min(len(copies) - 1, 8)][1])
+        gc: Real = _gc_content(self._bases, copies[0].start, copies[min(count - 1, 8)].end)
         is_strong: Index
         for is_strong in range(2):
             share: Real = (gc if is_strong else 1 - gc) / 2
@@ -81,74 +79,82 @@ class Columns:
             odds[0] = log(share) - _COLUMN_COST
             odds[1], odds[2] = log((1 - change) / share), log(change / (1 - share))
             odds[3], odds[4] = log((1 - _VARIABLE_CHANGE) / share), log(_VARIABLE_CHANGE / (1 - share))
+        return 0
 
-    def extend_repeat(self, direction: Index, agreement: Real) -> bytes:
-        """The consensus from the repeat's middle to its left (-1) or right (1) end."""
-        self._direction, self._agreement = direction, agreement
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def extend_repeat(self, direction: Index, agreement: cython.double, middle: cython.p_uchar) -> Index:
+        """Write the consensus from `middle` to the repeat's left (-1) or right (1) end, and return its length."""
+        self._direction, self._agreement, self._n_counted = direction, agreement, 0
         self._choose_voters()
-        reach: Index = self._reach_without_decayed(self._reach(0, -1, -1)[1])
-        consensus = bytearray(reach)
+        reach: Index = 0
+        self._gain(cython.address(reach), -1, -1)
+        reach = self._reach_without_decayed(reach)
+        letters: cython.p_const_char = b"ACTG"
         column: Index
         for column in range(reach):
-            consensus[column] = b"ACTG"[self._count(column, -1, -1)]
-        return bytes(consensus)
+            middle[direction * column] = letters[self._count(column, -1, -1)]
+        return reach
 
     @cython.cfunc
-    def _choose_voters(self) -> cython.void:
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _choose_voters(self) -> cython.int:
         """A copy beside a spacer that is already counted would vote for that spacer, so it doesn't vote."""
+        spacers = cython.declare(cython.uint[64])
+        n_spacers: Index = 0
         index: Index
-        start: Index
-        end: Index
-        errors: Index
-        spacers = set()
         half: Index = self._length // 2
         self._n_voters = 0
-        for index in range(len(self._copies)):
-            start, end, errors = self._copies[index]
-            if self._by_likelihood and 0 <= index + self._direction < len(self._copies):
-                neighbour = self._copies[index + self._direction]
-                if self._direction > 0:
-                    spacer = _hash(self._bases, end, min(neighbour[0], end + _MAX_REACH))
-                else:
-                    spacer = _hash(self._bases, max(neighbour[1], start - _MAX_REACH), start)
-                if spacer in spacers:
+        for index in range(self._n_copies):
+            copy: Copy = self._copies[index]
+            is_outermost: cython.bint = not 0 <= index + self._direction < self._n_copies
+            if self._by_likelihood and not is_outermost:
+                spacers[n_spacers] = _spacer_hash(self._bases, copy, self._copies[index + self._direction])
+                seen: Index = 0
+                while spacers[seen] != spacers[n_spacers]:
+                    seen += 1
+                if seen < n_spacers:
                     continue
-                spacers.add(spacer)
+                n_spacers += 1
+            cost: Real = _DECAYED_COPY_COST if copy.errors >= 2 else _DECAYED_END_COST
+            is_decayed_end: cython.bint = (index == 0 or index == self._n_copies - 1) and copy.errors >= 2
+            if (is_outermost and self._n_copies > 4) or (is_decayed_end and self._n_copies > 3):
+                cost -= _END_COPY_DISCOUNT
             self._origins[self._n_voters] = (
-                end - self._length + half if self._direction > 0 else start + half - 1
+                copy.end - self._length + half if self._direction > 0 else copy.start + half - 1
             )
-            self._decay_costs[self._n_voters] = _DECAYED_COPY_COST if errors >= 2 else _DECAYED_END_COST
-            is_outermost = not 0 <= index + self._direction < len(self._copies)
-            is_decayed_end = index in (0, len(self._copies) - 1) and errors >= 2
-            if (is_outermost and len(self._copies) > 4) or (is_decayed_end and len(self._copies) > 3):
-                self._decay_costs[self._n_voters] -= _END_COPY_DISCOUNT
+            self._decay_costs[self._n_voters] = cost
             self._n_voters += 1
+        return 0
 
     @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def _reach_without_decayed(self, reach: Index) -> Index:
         if not (self._by_likelihood and self._n_voters <= _SHORT_ARRAY):
             return reach
         one: Index
         other: Index
-        gain: Real
-        further: Index
         best_gain: Real = 0
         best: Index = reach
         for one in range(self._n_voters if self._n_voters >= 3 else 0):
             for other in range(-1, one if 4 <= self._n_voters <= _VERY_SHORT_ARRAY else 0):
-                gain, further = self._reach(reach, one, other)
+                further: Index = reach
+                gain: Real = self._gain(cython.address(further), one, other)
                 gain -= self._decay_costs[one] + (self._decay_costs[other] if other >= 0 else 0)
                 if gain > best_gain:
                     best_gain, best = gain, further
         return best
 
     @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
-    def _reach(self, first: Index, left_out: Index, also_left_out: Index) -> tuple[Real, Index]:
-        """The best log odds of taking the columns from `first` on as repeat, not spacer, and where they end."""
+    def _gain(self, reach: cython.pointer[Index], left_out: Index, also_left_out: Index) -> cython.double:
+        """The best log odds of taking more columns as repeat, not spacer. Moves `reach` to where they end."""
         column: Index
-        reach: Index = first
+        first: Index = reach[0]
         deficit: Index = 0
         score: Real = 0
         best: Real = 0
@@ -160,7 +166,7 @@ class Columns:
             if not self._by_likelihood:
                 if not agrees and column >= _SURE_COLUMNS:
                     break
-                reach = column + 1
+                reach[0] = column + 1
                 continue
             odds: cython.p_double = cython.address(self._odds[5 * (base & 1)])
             conserved: Real = odds[0] + same * odds[1] + other * odds[2]
@@ -168,31 +174,48 @@ class Columns:
             score += max(conserved, variable, _RANDOM_PRIOR)
             deficit += -1 if agrees else 1
             if agrees and score > best and deficit <= _MAX_COLUMN_DEFICIT:
-                best, reach, deficit = score, column + 1, 0
+                best, reach[0], deficit = score, column + 1, 0
             elif score < best - _MAX_SCORE_DROP:
                 break
-        return best, reach
+        return best
 
     @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def _count(self, column: Index, left_out: Index, also_left_out: Index) -> cython.int:
         """Count a column's bases, in the order A, C, T, G, and return the commonest."""
         voter: Index
         code: cython.int
+        # Each column is tallied once, however many copies are then left out in turn.
+        while self._n_counted <= column:
+            for code in range(5):
+                self._tallies[self._n_counted][code] = 0
+            for voter in range(self._n_voters):
+                self._tallies[self._n_counted][self._vote(voter, self._n_counted)] += 1
+            self._n_counted += 1
         for code in range(5):
-            self._counts[code] = 0
-        for voter in range(self._n_voters):
-            at: Index = self._origins[voter] + self._direction * column
-            if voter != left_out and voter != also_left_out and 0 <= at < self._bases.shape[0]:
-                self._counts[_CODES[self._bases[at]]] += 1
+            self._counts[code] = self._tallies[column][code]
+        if left_out >= 0:
+            self._counts[self._vote(left_out, column)] -= 1
+        if also_left_out >= 0:
+            self._counts[self._vote(also_left_out, column)] -= 1
         best: cython.int = 0
         for code in range(1, 4):
             if self._counts[code] > self._counts[best]:
                 best = code
         return best
 
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    @cython.inline
+    def _vote(self, voter: Index, column: Index) -> cython.int:
+        at: Index = self._origins[voter] + self._direction * column
+        return _CODES[self._bases[at]] if 0 <= at < self._bases.shape[0] else 4
+
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
 def _gc_content(bases: Text, start: Index, end: Index) -> Real:
     """Around a stretch, and kept from the extremes at which one base would count for too much."""
@@ -205,8 +228,11 @@ def _gc_content(bases: Text, start: Index, end: Index) -> Real:
 
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
-def _hash(bases: Text, start: Index, end: Index) -> cython.uint:
+def _spacer_hash(bases: Text, copy: Copy, neighbour: Copy) -> cython.uint:
+    start: Index = copy.end if neighbour.start > copy.start else max(neighbour.end, copy.start - _MAX_REACH)
+    end: Index = min(neighbour.start, copy.end + _MAX_REACH) if neighbour.start > copy.start else copy.start
     at: Index
     state: cython.uint = 0
     for at in range(max(0, start), min(bases.shape[0], end)):

@@ -1,242 +1,296 @@
-# cython: wraparound=True
 """From one copy of a repeat to all the copies of its array."""
 
 from typing import Any
 
 import cython
+from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
+from cython.cimports.crisprsift.detection.matching import Matcher
+from cython.cimports.crisprsift.detection.records import Copy, Index
 
-from crisprsift.detection.matching import Copy, Matcher
+from crisprsift.arrays import MAX_COPIES
 from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
 
-Index: Any = cython.typedef(cython.Py_ssize_t)
-
 # Shares of the repeat's length. Only a sound copy carries an array on.
-SOUND_EDITS = 0.2
+_SOUND_EDITS = cython.declare(cython.double, 0.2)
 # At an array's end: chance gives a match this good at about one end in 2,000.
-DEGENERATE_MISMATCHES = 0.35
+_DEGENERATE_MISMATCHES = cython.declare(cython.double, 0.35)
 # An end copy may have lost its outer part, if its inner half is as good as exact.
-_TRUNCATED_MISMATCHES = 0.41
+_TRUNCATED_MISMATCHES = cython.declare(cython.double, 0.41)
 # Between two sound copies, where the spacing already says that a copy belongs: right there, or nearby.
-_DAMAGED_MISMATCHES = 0.55
-_DISPLACED_MISMATCHES = 0.45
+_DAMAGED_MISMATCHES = cython.declare(cython.double, 0.55)
+_DISPLACED_MISMATCHES = cython.declare(cython.double, 0.45)
 
 # How far an ordinary spacer's length strays from its array's median, and how far most do.
-SPACER_SLACK = 15
-_SPACER_JITTER = 3
+_SPACER_SLACK = cython.declare(Index, 15)
+_SPACER_JITTER = cython.declare(Index, 3)
 # Gaps can explain away any mismatch near a copy's end, so they must cut the differences this many times:
 # more so at an array's end, and while the repeat's own ends are not yet known.
-_GAP_GAIN = 1.7
-_END_GAP_GAIN = 2.2
-_PROBE_GAP_GAIN = 3
+_GAP_GAIN = cython.declare(cython.double, 1.7)
+_END_GAP_GAIN = cython.declare(cython.double, 2.2)
+_PROBE_GAP_GAIN = cython.declare(cython.double, 3)
 # A run of copies that agree with each other, and differ this much from the repeat, is another array.
-_OTHER_REPEAT_EDITS = 4
-_OTHER_REPEAT_RUN = 3
+_OTHER_REPEAT_EDITS = cython.declare(Index, 4)
+_OTHER_REPEAT_RUN = cython.declare(Index, 3)
 # Matches less three for each mismatch, for a copy cut by the contig's end after a typical or any spacer.
-_PARTIAL_SCORE_IN_PLACE = 6
-_PARTIAL_SCORE = 9
+_PARTIAL_SCORE_IN_PLACE = cython.declare(Index, 6)
+_PARTIAL_SCORE = cython.declare(Index, 9)
+_LONGEST_REPEAT = cython.declare(Index, LONGEST_REPEAT)
 
-
-def follow_copies(
-    contig: memoryview,
-    repeat: bytes,
-    anchor: Copy,
-    spacer: Index,
-    most: Index,
-    options: DetectionOptions,
-    is_probe: bool = False,
-) -> list[Copy]:
-    """Up to `most` copies on each side of `anchor`, given the typical length of a `spacer`.
-
-    A probe is a seed's part of the repeat. It has no ends of its own, so it finds no poor end copies.
-    """
-    size: Index = len(contig)
-    start, end, errors = anchor
-    backwards = _Walk(Matcher(contig, repeat, True), spacer, options, is_probe)
-    before = [
-        (size - end, size - start, errors)
-        for start, end, errors in backwards.follow((size - end, size - start, errors), most)
-    ]
-    after = _Walk(Matcher(contig, repeat), spacer, options, is_probe).follow(anchor, most)
-    return _up_to_other_repeat(contig, before)[:0:-1] + _up_to_other_repeat(contig, after)
-
-
-@cython.cfunc
-def _up_to_other_repeat(contig: memoryview, copies: list[Copy]) -> list[Copy]:
-    """The copies of a walk, up to where it has run into a neighbouring array with a related repeat."""
-    index: Index
-    for index in range(1, len(copies) - _OTHER_REPEAT_RUN + 1):
-        start, end, errors = copies[index]
-        if errors < _OTHER_REPEAT_EDITS or copies[index - 1][2] > 2 or end - start > LONGEST_REPEAT:
-            continue
-        following = copies[index : index + 2 * _OTHER_REPEAT_RUN]
-        if min([copy[2] for copy in following]) >= _OTHER_REPEAT_EDITS:
-            other = Matcher(contig, bytes(contig[start:end]))
-            if max([other.mismatches(copy[0], end - start) for copy in following[:_OTHER_REPEAT_RUN]]) <= 1:
-                return copies[:index]
-    return copies
+# For the modules that go on from here in Python.
+SOUND_EDITS, DEGENERATE_MISMATCHES, DAMAGED_MISMATCHES = (
+    _SOUND_EDITS,
+    _DEGENERATE_MISMATCHES,
+    _DAMAGED_MISMATCHES,
+)
+SPACER_SLACK, GAP_GAIN = _SPACER_SLACK, _GAP_GAIN
 
 
 @cython.final
 @cython.cclass
-class _Walk:
-    """From copy to copy, in one direction."""
+class Walker:
+    """Fills `copies[:count]`, from left to right. While it walks, those from `_first` on are in the walk's order."""
 
-    matcher: Any
-    length: Index
-    spacer: Index
-    max_edits: Index
-    gap_gain: object
-    shortest: Index
-    longest: Index
-    is_lenient: cython.bint
-    is_probe: cython.bint
+    def __init__(self, contig: Any, options: DetectionOptions) -> None:
+        self._matcher = Matcher(contig)
+        self._is_lenient = options.damaged_copies
+        self._min_spacer = 1 if options.damaged_copies else options.min_spacer_length
+        self._max_spacer = options.max_spacer_length
+        self._max_repeat = options.max_repeat_length
+        # A walk can overshoot by a damaged and a partial copy.
+        self.copies = cython.cast(
+            cython.pointer[Copy], PyMem_Malloc(2 * (MAX_COPIES + 4) * cython.sizeof(Copy))
+        )
+        if not self.copies:
+            raise MemoryError
 
-    def __init__(self, matcher: Matcher, spacer: Index, options: DetectionOptions, is_probe: bool) -> None:
-        self.matcher = matcher
-        self.length = matcher.length
-        self.spacer = spacer
-        self.is_lenient = options.damaged_copies
-        self.is_probe = is_probe
-        self.max_edits = int(SOUND_EDITS * self.length)
-        self.gap_gain = _PROBE_GAP_GAIN if is_probe else _GAP_GAIN
-        if self.is_lenient:
+    def __dealloc__(self) -> None:
+        PyMem_Free(self.copies)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def follow(
+        self,
+        repeat: cython.p_const_uchar,
+        length: Index,
+        anchor: Copy,
+        spacer: Index,
+        most: Index,
+        is_probe: cython.bint,
+    ) -> cython.int:
+        """Up to `most` copies on each side of `anchor`, given the typical length of a `spacer`.
+
+        A probe is a seed's part of the repeat. It has no ends of its own, so it finds no poor end copies.
+        """
+        self._spacer, self._is_probe = spacer, is_probe
+        if self._is_lenient:
             # Room for a double spacer, or for two spacers around a copy that is past recognition.
-            self.shortest, self.longest = 1, 2 * spacer + self.length + SPACER_SLACK
+            self._longest = 2 * spacer + length + _SPACER_SLACK
         else:
-            self.shortest = options.min_spacer_length
-            self.longest = options.max_spacer_length + (options.max_repeat_length - self.length) * is_probe
+            self._longest = self._max_spacer + (self._max_repeat - length) * is_probe
+        size: Index = self._matcher.size
+        index: Index
+        self.count = 0
+        self._matcher.aim(repeat, length, True)
+        self._walk(_mirrored(anchor, size), most)
+        for index in range(self.count):
+            self.copies[index] = _mirrored(self.copies[index], size)
+        self._stop_at_other_repeat()
+        for index in range(self.count // 2):
+            other: Index = self.count - 1 - index
+            self.copies[index], self.copies[other] = self.copies[other], self.copies[index]
+        self.count -= 1
+        self._matcher.aim(repeat, length, False)
+        self._walk(anchor, most)
+        return self._stop_at_other_repeat()
 
     @cython.cfunc
-    def follow(self, anchor: Copy, most: Index) -> list[Copy]:
-        copies = [anchor]
-        end: Index = anchor[1]
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _walk(self, anchor: Copy, most: Index) -> cython.int:
+        self._first = self.count
+        self._add(anchor)
         is_poor: cython.bint = False
-        while len(copies) <= most:
-            copy = self._sound_copy(end)
-            if copy is not None:
-                if self.is_lenient and copy[0] - end > self.spacer + self.length:
-                    copies += self._damaged_copies(end, copy[0])
+        while self.count - self._first <= most:
+            end: Index = self.copies[self.count - 1].end
+            copy: Copy = self._sound_copy(end)
+            if copy.errors >= 0:
                 is_poor = False
-            elif self.is_lenient and not (self.is_probe or is_poor) and (copy := self._degenerate_copy(end)):
+                if self._is_lenient and copy.start - end > self._spacer + self._matcher.length:
+                    self._add(self._damaged_copy(end, copy.start))
+            elif self._is_lenient and not (self._is_probe or is_poor):
                 is_poor = True
-            else:
+                copy = self._degenerate_copy(end)
+            if not self._add(copy):
                 break
-            copies.append(copy)
-            end = copy[1]
-        if self.is_lenient:
-            self._drop_stray_end(copies)
-            if not self.is_probe:
-                self._settle_end(copies)
-        return copies
+        if self._is_lenient:
+            self._drop_stray_end()
+            if not self._is_probe:
+                self._settle_end()
+        return 0
 
     @cython.cfunc
-    def _sound_copy(self, end: Index) -> Copy | None:
-        stop: Index = end + self.longest + self.length
-        copy = self.matcher.first_copy(end + 1, stop, self.max_edits, self.gap_gain)
-        return copy if copy is None or copy[0] - end >= self.shortest else None
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add(self, copy: Copy) -> cython.int:
+        """Whether there was a copy to add."""
+        if copy.errors < 0:
+            return False
+        self.copies[self.count] = copy
+        self.count += 1
+        return True
 
     @cython.cfunc
-    def _degenerate_copy(self, end: Index) -> Copy | None:
-        expected: Index = end + self.spacer
-        copy = self.matcher.best_straight(
-            max(end + 1, expected - SPACER_SLACK), expected + SPACER_SLACK, expected
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _sound_copy(self, end: Index) -> Copy:
+        length: Index = self._matcher.length
+        max_edits: Index = cython.cast(Index, _SOUND_EDITS * length)
+        gap_gain: cython.double = _PROBE_GAP_GAIN if self._is_probe else _GAP_GAIN
+        copy: Copy = self._matcher.first_copy(end + 1, end + self._longest + length, max_edits, gap_gain)
+        return copy if copy.start - end >= self._min_spacer else _none()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _degenerate_copy(self, end: Index) -> Copy:
+        expected: Index = end + self._spacer
+        copy: Copy = self._matcher.best_straight(
+            max(end + 1, expected - _SPACER_SLACK), expected + _SPACER_SLACK, expected
         )
-        return copy if copy and self._can_end_array(copy) else None
+        return copy if self._can_end_array(copy) else _none()
 
     @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def _can_end_array(self, copy: Copy) -> cython.bint:
-        return copy[2] <= DEGENERATE_MISMATCHES * self.length or (
-            copy[2] <= _TRUNCATED_MISMATCHES * self.length
-            and self.matcher.mismatches(copy[0], self.length // 2 + 2) <= 2
+        length: Index = self._matcher.length
+        return copy.errors <= _DEGENERATE_MISMATCHES * length or (
+            copy.errors <= _TRUNCATED_MISMATCHES * length
+            and self._matcher.mismatches(copy.start, length // 2 + 2) <= 2
         )
 
     @cython.cfunc
-    def _damaged_copies(self, gap_start: Index, gap_end: Index) -> list[Copy]:
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _damaged_copy(self, gap_start: Index, gap_end: Index) -> Copy:
         """The copy in the middle of a gap that is a period too long, if one can be made out."""
-        middle: Index = (gap_start + gap_end - self.length) // 2
-        first: Index = max(gap_start + 1, middle - SPACER_SLACK)
-        last: Index = min(gap_end - self.length - 1, middle + SPACER_SLACK)
-        copy = self.matcher.first_copy(first, last + self.length, self.length // 3, _GAP_GAIN)
-        if copy:
-            return [copy]
-        copy = self.matcher.best_straight(first, last, middle)
+        length: Index = self._matcher.length
+        middle: Index = (gap_start + gap_end - length) // 2
+        first: Index = max(gap_start + 1, middle - _SPACER_SLACK)
+        last: Index = min(gap_end - length - 1, middle + _SPACER_SLACK)
+        copy: Copy = self._matcher.first_copy(first, last + length, length // 3, _GAP_GAIN)
+        if copy.errors >= 0:
+            return copy
+        copy = self._matcher.best_straight(first, last, middle)
         # A poorer match is believed only if it leaves two spacers of about the usual length.
-        if copy is None or min(copy[0] - gap_start, gap_end - copy[1]) < self.spacer - 2 * _SPACER_JITTER:
-            return []
-        unknown: Index = self.matcher.unknown(copy[0], copy[1])
-        allowed = _DAMAGED_MISMATCHES if abs(copy[0] - middle) <= _SPACER_JITTER else _DISPLACED_MISMATCHES
-        return [copy] if copy[2] - unknown <= allowed * (self.length - unknown) else []
+        if min(copy.start - gap_start, gap_end - copy.end) < self._spacer - 2 * _SPACER_JITTER:
+            return _none()
+        unknown: Index = self._matcher.unknown(copy.start, copy.end)
+        is_in_place: cython.bint = -_SPACER_JITTER <= copy.start - middle <= _SPACER_JITTER
+        allowed: cython.double = _DAMAGED_MISMATCHES if is_in_place else _DISPLACED_MISMATCHES
+        return copy if copy.errors - unknown <= allowed * (length - unknown) else _none()
 
     @cython.cfunc
-    def _drop_stray_end(self, copies: list[Copy]) -> cython.void:
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _drop_stray_end(self) -> cython.int:
         """A last copy after an odd gap has to be nearly exact, and the gap at most a double spacer."""
-        while len(copies) > 1:
-            start, _, errors = copies[-1]
-            gap: Index = start - copies[-2][1]
-            if abs(gap - self.spacer) <= max(SPACER_SLACK, self.spacer // 2) or (
-                errors <= SOUND_EDITS / 2 * self.length and gap <= 2 * self.spacer + SPACER_SLACK
+        slack: Index = max(_SPACER_SLACK, self._spacer // 2)
+        while self.count - self._first > 1:
+            last: Copy = self.copies[self.count - 1]
+            gap: Index = last.start - self.copies[self.count - 2].end
+            if -slack <= gap - self._spacer <= slack or (
+                last.errors <= _SOUND_EDITS / 2 * self._matcher.length
+                and gap <= 2 * self._spacer + _SPACER_SLACK
             ):
-                return
-            copies.pop()
+                break
+            self.count -= 1
+        return 0
 
     @cython.cfunc
-    def _settle_end(self, copies: list[Copy]) -> cython.void:
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _settle_end(self) -> cython.int:
         """Lay the last copy at full length, and add or prefer one that the contig's end cuts."""
-        start, end, errors = copies.pop()
-        if errors and copies:
-            partial = self._partial_copy(copies[-1][1])
-            straight = self.matcher.best_straight(
-                max(copies[-1][1] + 1, start - errors), start + errors, start
+        self.count -= 1
+        last: Copy = self.copies[self.count]
+        if last.errors and self.count > self._first:
+            before: Index = self.copies[self.count - 1].end
+            partial: Copy = self._partial_copy(before)
+            straight: Copy = self._matcher.best_straight(
+                max(before + 1, last.start - last.errors), last.start + last.errors, last.start
             )
-            if partial and partial[2] < errors:
-                start, end, errors = partial
-            elif straight and straight[2] <= _END_GAP_GAIN * errors:
+            if 0 <= partial.errors < last.errors:
+                last = partial
+            elif 0 <= straight.errors <= _END_GAP_GAIN * last.errors:
                 if not self._can_end_array(straight):
-                    return
-                start, end, errors = straight
-        copies.append((start, end, errors))
-        if partial := self._partial_copy(end):
-            copies.append(partial)
+                    return 0
+                last = straight
+        self._add(last)
+        return self._add(self._partial_copy(last.end))
 
     @cython.cfunc
-    def _partial_copy(self, end: Index) -> Copy | None:
-        best = None
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _partial_copy(self, end: Index) -> Copy:
+        best: Copy = _none()
         best_margin: Index = -1
-        size: Index = self.matcher.size
+        size: Index = self._matcher.size
+        length: Index = self._matcher.length
         start: Index
         for start in range(
-            max(end + self.spacer // 2, size - self.length + 1),
-            min(size, end + 2 * self.spacer + SPACER_SLACK),
+            max(end + self._spacer // 2, size - length + 1), min(size, end + 2 * self._spacer + _SPACER_SLACK)
         ):
-            errors: Index = self.matcher.mismatches(start, size - start)
-            is_in_place = abs(start - end - self.spacer) <= _SPACER_JITTER
+            errors: Index = self._matcher.mismatches(start, size - start)
+            is_in_place: cython.bint = -_SPACER_JITTER <= start - end - self._spacer <= _SPACER_JITTER
             margin: Index = (
                 size - start - 4 * errors - (_PARTIAL_SCORE_IN_PLACE if is_in_place else _PARTIAL_SCORE)
             )
             if margin > best_margin:
-                best, best_margin = (start, start + self.length, errors), margin
+                best, best_margin = Copy(start, start + length, errors), margin
         return best
 
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _stop_at_other_repeat(self) -> cython.int:
+        """Cut the walk where it has run into a neighbouring array with a related repeat."""
+        index: Index
+        for index in range(self._first + 1, self.count - _OTHER_REPEAT_RUN + 1):
+            if self.copies[index - 1].errors <= 2 and self._starts_other_array(index):
+                self.count = index
+                break
+        return 0
 
-def place_copies(sequence: str, consensus: str, n_repeats: int | None) -> list[tuple[int, int]]:
-    """The spans of the copies in an array whose ends are known, or none if they can't be told."""
-    length, size = len(consensus), len(sequence)
-    if not 0 < length <= LONGEST_REPEAT or size <= 2 * length:
-        return []
-    matcher = Matcher(sequence.encode(), consensus.encode())
-    spans = [(0, length)]
-    while copy := matcher.first_copy(
-        spans[-1][1] + 1, size - length - 1, int(SOUND_EDITS * length), _GAP_GAIN
-    ):
-        spans.append(copy[:2])
-    spans.append((size - length, size))
-    # The other detector counted copies that are too poor to be found unaided: they lie in the longest gaps.
-    while n_repeats is not None and len(spans) < n_repeats:
-        gap, index = max((spans[at][0] - spans[at - 1][1], at) for at in range(1, len(spans)))
-        start = spans[index - 1][1]
-        period = size // n_repeats
-        copy = matcher.best_straight(start + 1, start + gap - length - 1, start + period - length)
-        if copy is None or copy[2] > _DAMAGED_MISMATCHES * length:
-            return []
-        spans.insert(index, copy[:2])
-    return spans
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _starts_other_array(self, index: Index) -> cython.bint:
+        first: Copy = self.copies[index]
+        length: Index = first.end - first.start
+        following: Index
+        for following in range(index, min(index + 2 * _OTHER_REPEAT_RUN, self.count)):
+            if self.copies[following].errors < _OTHER_REPEAT_EDITS:
+                return False
+        if length > _LONGEST_REPEAT or first.start < 0 or first.end > self._matcher.size:
+            return False
+        self._matcher.aim(cython.address(self._matcher.bases[first.start]), length, False)
+        for following in range(index, index + _OTHER_REPEAT_RUN):
+            if self._matcher.mismatches(self.copies[following].start, length) > 1:
+                return False
+        return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _none() -> Copy:
+    return Copy(0, 0, -1)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _mirrored(copy: Copy, size: Index) -> Copy:
+    return Copy(size - copy.end, size - copy.start, copy.errors)

@@ -3,19 +3,13 @@
 from typing import Any
 
 import cython
-
-Text: Any = cython.typedef(cython.const[cython.uchar][::1])
-Index: Any = cython.typedef(cython.Py_ssize_t)
-Word: Any = cython.typedef(cython.ulonglong)
-
-# Start, end (0-based, half-open) and differences from the repeat. A partial copy reaches past the contig.
-Copy = tuple[int, int, int]
+from cython.cimports.crisprsift.detection.records import Copy, Index, Word
+from cython.cimports.libc.stdlib import labs
 
 # A, C, G and T are 0 to 3.
-UNKNOWN = 4
-_UNKNOWN = cython.declare(cython.int, UNKNOWN)
+_UNKNOWN = cython.declare(cython.int, 4)
 _CODES = cython.declare(cython.uchar[256])
-_CODES[:] = [b"ACGT".index(byte) if byte in b"ACGT" else UNKNOWN for byte in range(256)]
+_CODES[:] = [b"ACGT".index(byte) if byte in b"ACGT" else _UNKNOWN for byte in range(256)]
 
 
 @cython.final
@@ -23,37 +17,38 @@ _CODES[:] = [b"ACGT".index(byte) if byte in b"ACGT" else UNKNOWN for byte in ran
 class Matcher:
     """One repeat on one contig, both read backwards if `backwards`, so that one walk serves both directions."""
 
-    size = cython.declare(Index, visibility="readonly")
-    length = cython.declare(Index, visibility="readonly")
-    _bases: Text
-    _origin: Index
-    _direction: Index
-    _columns: cython.ulonglong[5]
-    _columns_reversed: cython.ulonglong[5]
-
-    def __init__(self, contig: Text, repeat: bytes, backwards: cython.bint = False) -> None:
-        self._bases = contig
-        self.size = contig.shape[0]
-        self.length = len(repeat)
-        self._origin = self.size - 1 if backwards else 0
-        self._direction = -1 if backwards else 1
-        column: Index
-        one: Word = 1
-        for column in range(self.length):
-            code: cython.int = _CODES[
-                cython.cast(cython.uchar, repeat[self.length - 1 - column if backwards else column])
-            ]
-            if code != _UNKNOWN:
-                self._columns[code] |= one << column
-                self._columns_reversed[code] |= one << (self.length - 1 - column)
+    def __init__(self, contig: Any) -> None:
+        self.bases = contig
+        self.size = self.bases.shape[0]
 
     @cython.cfunc
-    @cython.inline
+    @cython.nogil
     @cython.exceptval(check=False)
-    def _code(self, at: Index) -> cython.int:
-        return _CODES[self._bases[self._origin + self._direction * at]] if 0 <= at < self.size else _UNKNOWN
+    def aim(self, repeat: cython.p_const_uchar, length: Index, backwards: cython.bint) -> cython.int:
+        self.length = length
+        self._origin = self.size - 1 if backwards else 0
+        self._direction = -1 if backwards else 1
+        self._columns = [0, 0, 0, 0, 0]
+        self._columns_reversed = [0, 0, 0, 0, 0]
+        column: Index
+        one: Word = 1
+        for column in range(length):
+            code: cython.int = _CODES[repeat[length - 1 - column if backwards else column]]
+            if code != _UNKNOWN:
+                self._columns[code] |= one << column
+                self._columns_reversed[code] |= one << (length - 1 - column)
+        return 0
 
-    @cython.ccall
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    @cython.inline
+    def _code(self, at: Index) -> cython.int:
+        return _CODES[self.bases[self._origin + self._direction * at]] if 0 <= at < self.size else _UNKNOWN
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def mismatches(self, start: Index, columns: Index) -> Index:
         """Among the repeat's first `columns`, laid from `start`. An unknown base counts as one."""
         column: Index
@@ -62,6 +57,9 @@ class Matcher:
             count -= (self._columns[self._code(start + column)] >> column) & 1
         return count
 
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def unknown(self, start: Index, end: Index) -> Index:
         at: Index
         count: Index = 0
@@ -69,34 +67,36 @@ class Matcher:
             count += self._code(at) == _UNKNOWN
         return count
 
-    def first_copy(self, start: Index, stop: Index, max_edits: Index, gap_gain: cython.double) -> Copy | None:
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def first_copy(self, start: Index, stop: Index, max_edits: Index, gap_gain: cython.double) -> Copy:
         """The nearest copy within `max_edits` that lies between `start` and `stop`.
 
         It is laid without gaps, unless that gives over `gap_gain` times as many differences.
         """
         stop = min(stop, self.size)
-        first: Index
-        last: Index
-        edits: Index
-        last, edits = self._search(self._columns, start, stop, 1, max_edits)
-        if edits > max_edits:
-            return None
-        if edits == 0:
-            return last + 1 - self.length, last + 1, 0
-        straight = self.best_straight(
-            max(start, last + 1 - self.length - edits),
-            min(stop - self.length, last + 1 - self.length + edits),
-            last + 1 - self.length,
+        found: Copy = self._search(self._columns, start, stop, 1, max_edits)
+        if found.errors > max_edits:
+            return Copy(0, 0, -1)
+        end: Index = found.end + 1
+        level: Index = end - self.length
+        if found.errors == 0:
+            return Copy(level, end, 0)
+        straight: Copy = self.best_straight(
+            max(start, level - found.errors), min(stop - self.length, level + found.errors), level
         )
-        if straight is not None and straight[2] <= gap_gain * edits:
+        if 0 <= straight.errors <= gap_gain * found.errors:
             return straight
-        first, _ = self._search(
-            self._columns_reversed, last, max(start, last - self.length - edits) - 1, -1, edits
+        limit: Index = max(start, level - 1 - found.errors) - 1
+        return Copy(
+            self._search(self._columns_reversed, found.end, limit, -1, found.errors).end, end, found.errors
         )
-        return first, last + 1, edits
 
-    @cython.ccall
-    def best_straight(self, first: Index, last: Index, expected: Index) -> Copy | None:
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def best_straight(self, first: Index, last: Index, expected: Index) -> Copy:
         """The best copy without gaps that starts from `first` to `last`; of equals, the nearest to `expected`."""
         start: Index
         best_start: Index = -1
@@ -115,16 +115,17 @@ class Matcher:
             for code in range(4):
                 matches |= windows[code] & self._columns[code]
             count: Index = self.length - _count_bits(matches)
-            if count < best or (count == best and abs(start - expected) < abs(best_start - expected)):
+            if count < best or (count == best and labs(start - expected) < labs(best_start - expected)):
                 best_start, best = start, count
-        return None if best_start < 0 else (best_start, best_start + self.length, best)
+        return Copy(best_start, best_start + self.length, -1 if best_start < 0 else best)
 
     @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def _search(
-        self, columns: cython.p_ulonglong, at: Index, stop: Index, step: Index, max_edits: Index
-    ) -> tuple[Index, Index]:
-        """The last base and edit distance of the first match within `max_edits` (Myers 1999).
+        self, columns: cython.pointer[Word], at: Index, stop: Index, step: Index, max_edits: Index
+    ) -> Copy:
+        """As `end` and `errors`, the last base and edits of the first match within `max_edits` (Myers 1999).
 
         Of ends that match equally well the farthest wins, which reads a changed last base as a mismatch.
         """
@@ -142,15 +143,16 @@ class Matcher:
             edits += cython.cast(Index, (up >> top) & 1) - cython.cast(Index, (down >> top) & 1)
             rises = (down << 1) | ~(diagonal | (up << 1))
             falls = (up << 1) & diagonal
-            if edits < best or (edits == best <= max_edits and abs(at - best_at) == 1):
+            if edits < best or (edits == best <= max_edits and labs(at - best_at) == 1):
                 best, best_at = edits, at
-            if best == 0 or (best <= max_edits and abs(at - best_at) > best):
+            if best == 0 or (best <= max_edits and labs(at - best_at) > best):
                 break
             at += step
-        return best_at, best
+        return Copy(0, best_at, best)
 
 
 @cython.cfunc
+@cython.nogil
 @cython.inline
 @cython.exceptval(check=False)
 def _count_bits(word: Word) -> Index:

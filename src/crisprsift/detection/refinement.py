@@ -1,37 +1,25 @@
-# cython: wraparound=True
 """From a contig's seeds to its arrays."""
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Any, NamedTuple
-
-import cython
+from typing import NamedTuple
 
 from crisprsift.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag
-from crisprsift.detection.boundaries import Columns
-from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK, follow_copies
-from crisprsift.detection.matching import Copy, Matcher
-from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
+from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK
+from crisprsift.detection.growth import NEAR_COPIES, SHORTEST_PAIR, Grower
+from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.seeds import Seed
 from crisprsift.errors import DataError
 
-Index: Any = cython.typedef(cython.Py_ssize_t)
-
-# Nearly all arrays settle in two rounds.
-_ROUNDS = 3
-# A repeat this much too short will not grow enough in later rounds.
-_HOPELESS_SHORTFALL = 4
-# The ends of a seed may be spacer that two copies share by chance.
-_PROBE_TRIM = 1
-_NEAR_COPIES = 12
-_SHORTEST_PAIR = 14
 # An end copy is degenerate with this many differences more than its array's typical copy.
 _DEGENERATE_EXCESS = 2
 
 
 class Candidate(NamedTuple):
+    """Each copy is its start, end (0-based, half-open) and differences. A partial one reaches past the contig."""
+
     repeat: bytes
-    copies: list[Copy]
+    copies: list[tuple[int, int, int]]
 
     @property
     def start(self) -> int:
@@ -53,85 +41,33 @@ class Candidate(NamedTuple):
 def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOptions) -> list[Candidate]:
     """The candidates that a contig's seeds lead to, from left to right and without overlaps."""
     candidates = []
-    explored: Index = 0
-    start: Index
-    length: Index
-    period: Index
+    grower = Grower(contig, options)
+    explored = 0
     for _, start, length, period in seeds:
         if start + period + length // 2 <= explored:
             continue
-        candidate = _grow(contig, start, length, period, options)
-        explored = max(explored, candidate.end)
-        if has_array_shape(candidate, options):
+        grower.grow(start, length, period)
+        candidate = _shaped(grower, options)
+        if candidate and len(candidate.copies) > NEAR_COPIES:
+            grower.grow_to_both_ends()
+            candidate = _shaped(grower, options)
+        explored = max(explored, grower.end)
+        if candidate:
             candidates.append(candidate)
     return _without_overlaps(candidates, options)
 
 
-@cython.cfunc
-def _grow(
-    contig: memoryview, seed_start: Index, seed_length: Index, period: Index, options: DetectionOptions
-) -> Candidate:
-    """Most seeds lead nowhere, so the far copies are followed only once the near ones make an array."""
-    length = min(seed_length - 2 * _PROBE_TRIM, LONGEST_REPEAT)
-    start = seed_start + (seed_length - length) // 2
-    probe = bytes(contig[start : start + length])
-    anchor = start, start + length, 0
-    copies = follow_copies(contig, probe, anchor, period - length, _NEAR_COPIES, options, is_probe=True)
-    candidate = _converge(contig, Candidate(probe, copies), _NEAR_COPIES, options)
-    if len(candidate.copies) > _NEAR_COPIES and has_array_shape(candidate, options):
-        return _converge(contig, candidate, MAX_COPIES, options)
-    return candidate
-
-
-@cython.cfunc
-def _converge(contig: memoryview, candidate: Candidate, most: int, options: DetectionOptions) -> Candidate:
-    """Find the repeat's ends from the copies and the copies from the repeat, in turn. A failure has no repeat."""
-    fewest = 2 if options.one_spacer else min(options.min_repeats, 3)
-    for round in range(_ROUNDS):
-        # A probe may miss a third copy that the whole repeat will find.
-        if len(candidate.copies) < (fewest if round else 2):
-            break
-        # Not the repeat's own length, which may come from a copy with an indel.
-        length = _median([end - start for start, end, _ in candidate.copies])
-        columns = Columns(contig, candidate.copies, length, options.extension == "likelihood")
-        left = columns.extend_repeat(-1, options.left_agreement)
-        right = columns.extend_repeat(1, options.right_agreement)
-        repeat = left[::-1] + right
-        if round and repeat == candidate.repeat:
-            break
-        spacer = _median(candidate.gaps()) + length - len(repeat)
-        shortest = (
-            _SHORTEST_PAIR if len(candidate.copies) == 2 else options.min_repeat_length - _HOPELESS_SHORTFALL
-        )
-        if not (shortest <= len(repeat) <= LONGEST_REPEAT and spacer > 0):
-            return Candidate(b"", candidate.copies)
-        anchor = _anchor(Matcher(contig, repeat), candidate.copies, length // 2 - len(left))
-        if anchor is None:
-            return Candidate(b"", candidate.copies)
-        candidate = Candidate(repeat, follow_copies(contig, repeat, anchor, spacer, most, options))
-    return candidate
-
-
-@cython.cfunc
-def _anchor(matcher: Matcher, copies: list[Copy], shift: int) -> Copy | None:
-    """The copy to walk from: of those near the middle, the one that matches the new repeat best."""
-    middle = len(copies) // 2
-    starts = [start + shift for start, _, _ in copies[max(0, middle - 2) : middle + 3]]
-    inside = [
-        (matcher.mismatches(start, matcher.length), start)
-        for start in starts
-        if 0 <= start <= matcher.size - matcher.length
-    ]
-    if not inside:
+def _shaped(grower: Grower, options: DetectionOptions) -> Candidate | None:
+    if not grower.repeat:
         return None
-    errors, start = min(inside)
-    return start, start + matcher.length, errors
+    candidate = Candidate(grower.repeat, grower.copies)
+    return candidate if has_array_shape(candidate, options) else None
 
 
 def has_array_shape(candidate: Candidate, options: DetectionOptions) -> bool:
     if options.one_spacer and len(candidate.copies) == 2:
         # Its boundaries are settled later, by the repeat that it matches.
-        return len(candidate.repeat) >= _SHORTEST_PAIR and candidate.gaps()[0] >= options.min_spacer_length
+        return len(candidate.repeat) >= SHORTEST_PAIR and candidate.gaps()[0] >= options.min_spacer_length
     return (
         len(candidate.copies) >= options.min_repeats
         and options.min_repeat_length <= len(candidate.repeat) <= options.max_repeat_length
@@ -210,6 +146,5 @@ def _flags(candidate: Candidate, size: int) -> tuple[str, ...]:
     return tuple([flag.value for flag, is_set in holds.items() if is_set])
 
 
-@cython.cfunc
 def _median(values: list[int]) -> int:
     return sorted(values)[(len(values) - 1) // 2]

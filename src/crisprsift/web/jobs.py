@@ -24,7 +24,8 @@ from crisprsift.web.settings import Settings
 
 ARCHIVE = "crisprsift_results.zip"
 # Their paths must fit on a command line.
-MAX_FILES = 2000
+# Their paths go on one command line.
+MAX_FILES = 10_000
 MAX_FINISHED_JOBS = 100
 _MAX_NAME_BYTES = 255
 _MAX_MESSAGES = 20

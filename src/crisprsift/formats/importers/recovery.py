@@ -7,7 +7,7 @@ from dataclasses import replace
 from rapidfuzz.distance.Levenshtein import distance
 
 from crisprsift.arrays import Array, Flag
-from crisprsift.detection.copies import place_copies
+from crisprsift.detection.placement import place_copies
 from crisprsift.detection.refinement import Candidate, to_array
 from crisprsift.dna import IUPAC_CODES, canonical, reverse_complement
 from crisprsift.errors import DataError
