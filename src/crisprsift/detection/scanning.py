@@ -1,5 +1,6 @@
 """Whole samples searched for arrays, on several threads, with results in input order."""
 
+import os
 import threading
 from array import array as packed
 from collections import Counter, deque
@@ -23,6 +24,8 @@ from crisprsift.formats.streams import source_name
 # Blocks past this size are searched one at a time and not kept, so that memory doesn't multiply by threads.
 _HUGE_BLOCK = 32_000_000
 _SAMPLES_AHEAD_PER_THREAD = 4
+# Searching a file of fewer bytes takes less time than handing it to another thread.
+_TINY_FILE = 100_000
 
 
 class SampleScan(NamedTuple):
@@ -66,15 +69,18 @@ def _run_in_threads(jobs: Iterator["_SampleJob"], threads: int) -> Iterator["_Sa
     """Each thread takes a file of its own. Threads that have none left join in on the oldest one."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    started: deque[tuple[_SampleJob, Future[_SampleJob]]] = deque()
+    started: deque[tuple[_SampleJob, Future[_SampleJob] | None]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:
         while True:
             for job in islice(jobs, threads * _SAMPLES_AHEAD_PER_THREAD - len(started)):
-                started.append((job, pool.submit(job.work)))
+                started.append((job, None if job.is_tiny() else pool.submit(job.work)))
             if not started:
                 return
             job, owner = started[0]
+            if owner is None:
+                yield started.popleft()[0].work()
+                continue
             helpers = [pool.submit(job.work) for _ in range(0 if owner.done() else threads - 1)]
             owner.result()
             for helper in helpers:
@@ -130,6 +136,10 @@ class _SampleJob:
         self._length = 0
         self._found: list[list[tuple[int, list[Array]]]] = []
         self._error = ""
+
+    def is_tiny(self) -> bool:
+        source = self._sample.source
+        return os.path.isfile(source) and os.path.getsize(source) < _TINY_FILE
 
     def work(self) -> "_SampleJob":
         while self._search_next_block():
