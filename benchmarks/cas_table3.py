@@ -12,8 +12,8 @@ from shlex import quote
 from common import data_folder, print_table, timed
 from crisprsift.cas.evidence import MULTIPLE
 from crisprsift.cas.metrics import CALL_SETS, Metrics
-from crisprsift.dna import canonical
 from crisprsift.formats.delimited import Table
+from crisprsift.sequence.dna import canonical
 
 PAPER_F1 = {
     "I-A": 0.94, "I-B": 0.91, "I-C": 1.00, "I-D": 0.92, "I-E": 0.99, "I-F": 1.00, "I-G": 0.64, "II-A": 0.98,

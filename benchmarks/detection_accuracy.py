@@ -9,12 +9,12 @@ from pathlib import Path
 import diced
 
 from common import data_folder, print_table
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.detection import DetectionOptions, find_in_contigs
 from crisprsift.filtering import FilterOptions, filter_arrays
 from crisprsift.formats.delimited import Table
-from crisprsift.formats.importers import import_arrays
 from crisprsift.formats.sequences import read_contigs
+from crisprsift.importing import import_arrays
 from crisprsift.training.simulation import fragments
 from crisprsift.training.truth import Loci, Locus, Truth
 from crisprsift.training.validator_examples import candidates_in_windows, cas_loci, public_examples

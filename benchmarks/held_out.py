@@ -3,9 +3,10 @@
 import zlib
 from collections.abc import Iterable, Sequence
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.filtering import filter_arrays
-from crisprsift.known_repeats import RepeatIndex, bundled_index, bundled_repeats
+from crisprsift.models.known_repeats import bundled_index, bundled_repeats
+from crisprsift.sequence.repeat_index import RepeatIndex
 from crisprsift.training.truth import Truth
 from crisprsift.training.validator import train_validator
 from crisprsift.training.validator_examples import Example

@@ -9,10 +9,11 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from sklearn.preprocessing import MaxAbsScaler
 
 from common import data_folder, print_table
-from crisprsift.dna import canonical
-from crisprsift.features import FeatureSet
+from crisprsift.core.subtypes import FAMILY_RADIUS
 from crisprsift.formats.delimited import Table
-from crisprsift.known_repeats import FAMILY_RADIUS, RepeatIndex
+from crisprsift.sequence.dna import canonical
+from crisprsift.sequence.features import FeatureSet
+from crisprsift.sequence.repeat_index import RepeatIndex
 from crisprsift.training.subtype_data import Examples, assign_folds, find_families
 from crisprsift.training.subtype_options import SubtypeTrainingOptions
 from crisprsift.training.subtype_trees import Boosting, Design, Importance, one_vs_all, validation_split

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.training.truth import Loci, Locus, Truth
 
 EXACT_WITHIN = 3

@@ -12,15 +12,15 @@ from collections import Counter, defaultdict
 from rapidfuzz.distance import Levenshtein
 
 from common import data_folder, print_table
-from crisprsift.dna import reverse_complement
-from crisprsift.known_repeats import RepeatIndex
-from crisprsift.orientation import (
+from crisprsift.orientation.model import (
     array_features,
     bundled_model,
     call_strands,
     predict_strands,
     repeat_strands,
 )
+from crisprsift.sequence.dna import reverse_complement
+from crisprsift.sequence.repeat_index import RepeatIndex
 from crisprsift.training.orientation import Evidence, train
 
 FOLDS = 5

@@ -15,10 +15,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from common import data_folder, print_table
+from crisprsift.core.subtypes import FAMILY_RADIUS, type_of
 from crisprsift.formats.delimited import Table
-from crisprsift.known_repeats import FAMILY_RADIUS, TYPED_REPEATS
+from crisprsift.models.known_repeats import TYPED_REPEATS
 from crisprsift.subtyping import UNASSIGNED, Classifier, ClassifyOptions
-from crisprsift.subtyping.labels import type_of
 from crisprsift.subtyping.model import SubtypeModel
 from crisprsift.training.subtype import calibrate, hold_out
 from crisprsift.training.subtype_data import Examples, read_labelled

@@ -11,11 +11,11 @@ from collections import Counter
 from pathlib import Path
 
 from common import data_folder, print_table
+from crisprsift.core.subtypes import subtype_of
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.table import ArrayReader
-from crisprsift.known_repeats import RepeatIndex
+from crisprsift.sequence.repeat_index import RepeatIndex
 from crisprsift.subtyping import UNASSIGNED, Classifier, ClassifyOptions
-from crisprsift.subtyping.labels import subtype_of
 
 
 def from_own_arrays(classifier, loci, windows):

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from common import print_table, timed
-from crisprsift.known_repeats import bundled_repeats
+from crisprsift.models.known_repeats import bundled_repeats
 
 COUNT = 100_000
 

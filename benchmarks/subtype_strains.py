@@ -11,11 +11,11 @@ import tempfile
 from pathlib import Path
 
 from common import data_folder
-from crisprsift.dna import canonical
 from crisprsift.formats.delimited import Table, TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.table import ArrayReader
-from crisprsift.known_repeats import TYPED_REPEATS
+from crisprsift.models.known_repeats import TYPED_REPEATS
+from crisprsift.sequence.dna import canonical
 from crisprsift.subtyping import UNASSIGNED
 from crisprsift.subtyping.catalogue import Entry
 

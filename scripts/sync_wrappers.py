@@ -11,12 +11,12 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from crisprsift.cas import CasOptions
+from crisprsift.core.options import DEFAULT_PRESET, Option, Options
 from crisprsift.detection import DetectionOptions
-from crisprsift.features import FeatureOptions
 from crisprsift.filtering import FilterOptions
-from crisprsift.options import DEFAULT_PRESET, Option, Options
 from crisprsift.report import ReportOptions
 from crisprsift.subtyping import ClassifyOptions
+from crisprsift.subtyping.featurizing import FeatureOptions
 from crisprsift.training.subtype_options import SubtypeTrainingOptions
 from crisprsift.validation import ValidationOptions
 

@@ -4,10 +4,10 @@ import json
 import random
 from collections import Counter
 
-from crisprsift.arrays import Array
-from crisprsift.dna import reverse_complement
+from crisprsift.core.arrays import Array
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.table import REJECTED_COLUMNS, array_cells
+from crisprsift.sequence.dna import reverse_complement
 
 REPEAT = "GTGTTCCCCGCGCCAGCGGGGATAAACCG"
 VARIANT = "GTGTTCCCCGCGCTAGCGGGGATAAACCG"

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-from crisprsift.arrays import Array
 from crisprsift.cas.evidence import SHARED_REPEAT, describe
 from crisprsift.cas.genes import CasGene, subtype_of
 from crisprsift.cas.metrics import Metrics
@@ -14,7 +13,8 @@ from crisprsift.cas.operons import find_operons
 from crisprsift.cas.profile_search import is_credible
 from crisprsift.cas.reference import Protein, read_proteins
 from crisprsift.cas.windows import cut_windows
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 
 I_C = "cas3 cas5:I-C cas8c:I-C cas7:I-C"
 III_B = "cas10:III-A/III-B/III-C/III-D cmr3:III-B/III-C cmr4:III-B cmr5:III-B"

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from crisprsift.arrays import Array
-from crisprsift.dna import reverse_complement
+from crisprsift.core.arrays import Array
+from crisprsift.core.subtypes import subtype_of
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayWriter
-from crisprsift.known_repeats import bundled_repeats
+from crisprsift.models.known_repeats import bundled_repeats
+from crisprsift.sequence.dna import reverse_complement
 from crisprsift.subtyping import CLASSIFY_COLUMNS, REPEAT_COLUMNS, Classifier, ClassifyOptions
-from crisprsift.subtyping.labels import subtype_of
 
 # Textbook repeats. All are in the training data: the benchmarks measure the model, these its wiring.
 KNOWN = {

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from crisprsift.arrays import MAX_COPIES
+from crisprsift.core.arrays import MAX_COPIES
+from crisprsift.core.errors import DataError, UsageError
 from crisprsift.detection import DetectionOptions, find_in_contigs
-from crisprsift.dna import reverse_complement
-from crisprsift.errors import DataError, UsageError
+from crisprsift.sequence.dna import reverse_complement
 from planting import OTHER_REPEAT, REPEAT, change, contig, dna, find, interleave, make_spacers, sift
 
 

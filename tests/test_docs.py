@@ -6,10 +6,10 @@ import pytest
 
 import crisprsift
 from conftest import ROOT
-from crisprsift.arrays import Flag
 from crisprsift.cas import CAS_COLUMNS
 from crisprsift.cli.main import TOOLS
-from crisprsift.filtering import RULES
+from crisprsift.core.arrays import Flag
+from crisprsift.filtering.rules import RULES
 from crisprsift.formats.samples import SAMPLE_COLUMNS
 from crisprsift.formats.table import REJECTED_COLUMNS
 from crisprsift.subtyping import REPEAT_COLUMNS

@@ -5,11 +5,11 @@ from urllib.parse import unquote
 
 import pytest
 
-from crisprsift.arrays import Array
-from crisprsift.dna import reverse_complement
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.formats.exports import EXPORTERS
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayWriter
+from crisprsift.sequence.dna import reverse_complement
 
 ARRAY = Array(
     "s", "c", 11, 41, 3, "GTTTC", ("GTTAC", "GTTTC", "GTTTC"), ("AAAACCC", "GGGGGTTAT"),

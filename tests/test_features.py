@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crisprsift.arrays import Array
-from crisprsift.dna import canonical, gc_content, reverse_complement
-from crisprsift.features import FeatureOptions, FeatureSet, featurize
+from crisprsift.core.arrays import Array
+from crisprsift.sequence.dna import canonical, gc_content, reverse_complement
+from crisprsift.sequence.features import FeatureSet
+from crisprsift.subtyping.featurizing import FeatureOptions, featurize
 
 REPEAT, VARIANT = "GTCGCACTCCGCAAGGAGTGCGTGGATTGAAAC", "GTCGCACTCCGCAAGGAGTGCGTGGATTGAAAT"
 ARRAY = Array("s", "c", 1, 119, 3, REPEAT, (VARIANT, REPEAT, REPEAT), ("A" * 10, "C" * 10))

@@ -2,11 +2,16 @@ from random import Random
 
 import pytest
 
-from crisprsift.arrays import Array
-from crisprsift.composition import commonest_triplet_share, longest_open_frame, shared_words, tandem_cover
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.filtering import FilterOptions, filter_arrays
-from crisprsift.identity import mean_identity
+from crisprsift.sequence.composition import (
+    commonest_triplet_share,
+    longest_open_frame,
+    shared_words,
+    tandem_cover,
+)
+from crisprsift.sequence.identity import mean_identity
 from crisprsift.training.simulation import substitute
 from planting import REPEAT, change, dna, interleave, make_spacers
 

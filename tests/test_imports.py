@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from crisprsift.dna import reverse_complement
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.exports import EXPORTERS
-from crisprsift.formats.importers import FORMATS, import_arrays
+from crisprsift.formats.importers.recognition import FORMATS
 from crisprsift.formats.sequences import read_contigs
+from crisprsift.importing import import_arrays
+from crisprsift.sequence.dna import reverse_complement
 
 RESULTS = Path(__file__).parent / "detectors"
 TOY = RESULTS / "toy.fna"

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from crisprsift.dna import reverse_complement
-from crisprsift.known_repeats import RepeatIndex, bundled_index, bundled_repeats
+from crisprsift.models.known_repeats import bundled_index, bundled_repeats
+from crisprsift.sequence.dna import reverse_complement
+from crisprsift.sequence.repeat_index import RepeatIndex
 
 
 def distances(queries, repeats):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crisprsift.arrays import Array
-from crisprsift.dna import reverse_complement
-from crisprsift.orientation import array_features, bundled_model, predict_strands, repeat_strands
+from crisprsift.core.arrays import Array
+from crisprsift.orientation.model import array_features, bundled_model, predict_strands, repeat_strands
+from crisprsift.sequence.dna import reverse_complement
 from crisprsift.training.orientation import TAG_VOTE, VERIFIED_VOTE, Evidence, Locus, Vote, train
 
 # As transcribed.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.outputs import Outputs, output_folder
 
 TESTS = Path(__file__).parent

@@ -1,6 +1,6 @@
 import pytest
 
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.repeat_tables import RepeatList, read_reference
 
 A, B = "GTTTTAGAGCTATGCTGTTTTGAATGGTCCCAAAAC", "GTGTTCCCCGCGCCAGCGGGGATAAACCG"

@@ -14,8 +14,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crisprsift.arrays import Array
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.formats.samples import Sample
 from crisprsift.formats.table import array_cells
 from crisprsift.report import ReportOptions, findings, write_report

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xopen import xopen
 
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.fasta_parser import MAX_NAME_LENGTH, Block, FastaParser
 from crisprsift.formats.sequences import read_contigs
 

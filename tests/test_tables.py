@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crisprsift.arrays import MAX_COPIES, Array
-from crisprsift.errors import DataError, UsageError
+from crisprsift.core.arrays import MAX_COPIES, Array
+from crisprsift.core.errors import DataError, UsageError
 from crisprsift.formats import streams
 from crisprsift.formats.delimited import Table, format_row
 from crisprsift.formats.samples import Sample, collect_samples

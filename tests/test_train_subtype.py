@@ -7,18 +7,20 @@ import pytest
 import xgboost
 
 from crisprsift.cli.main import run_tool
-from crisprsift.errors import DataError
-from crisprsift.features import FeatureSet, encode
-from crisprsift.known_repeats import bundled_repeats
-from crisprsift.models import StoredModel
-from crisprsift.subtyping import Classifier, ClassifyOptions, network_loops
-from crisprsift.subtyping.labels import read_label, subtype_of
+from crisprsift.core.errors import DataError
+from crisprsift.core.subtypes import read_label, subtype_of
+from crisprsift.models import network_loops
+from crisprsift.models.known_repeats import bundled_repeats
+from crisprsift.models.network import Network, Strands, class_scores
+from crisprsift.models.storage import StoredModel
+from crisprsift.models.trees import Trees
+from crisprsift.sequence.encoding import encode
+from crisprsift.sequence.features import FeatureSet
+from crisprsift.subtyping import Classifier, ClassifyOptions
 from crisprsift.subtyping.model import softmax
-from crisprsift.subtyping.network import Network, Strands, class_scores
 from crisprsift.training import subtype_network
 from crisprsift.training.subtype_data import Examples, assign_folds, read_labelled
 from crisprsift.training.subtype_trees import Boosting, Design, one_vs_all
-from crisprsift.trees import Trees
 
 # Labels that contradict every public table, so that only learning from ours can give them.
 RENAMED = {"I-E": "II-A", "II-A": "VII-Z", "I-F": "I-E"}

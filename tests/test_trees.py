@@ -5,7 +5,7 @@ import pytest
 import xgboost
 from sklearn.ensemble import RandomForestClassifier
 
-from crisprsift.trees import Trees
+from crisprsift.models.trees import Trees
 
 RANDOM = np.random.default_rng(0)
 # Whole numbers fall exactly on XGBoost's thresholds.

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayWriter
-from crisprsift.models import BUNDLED_DATA
-from crisprsift.structure import TRIPLET_NAMES, fold, triplet_elements
+from crisprsift.models.storage import BUNDLED_DATA
+from crisprsift.sequence.folding import TRIPLET_NAMES, fold, triplet_elements
 from planting import REPEAT, contig, dna, find, make_spacers
 
 
@@ -42,7 +42,7 @@ def test_a_forest_learns_a_users_labels_reproducibly(tool, tmp_path):
     for name, threads in (("one", 1), ("two", 2)):
         tool("train_model", "validator", table, "-o", tmp_path / name, "-t", threads)
     assert (tmp_path / "one" / "model.json").read_text() == (tmp_path / "two" / "model.json").read_text()
-    unseen = labelled_table(tmp_path / "test.tsv", range(100, 120))
+    unseen = labelled_table(tmp_path / "test.tsv", range(120, 140))
     kept = tool("rf_validate", unseen, "--validator", tmp_path / "one").stdout.splitlines()[1:]
     assert [row.split("\t")[len(ARRAY_COLUMNS)] for row in kept] == ["1"] * 10
 

@@ -19,7 +19,7 @@ from crisprsift.formats.importers.pairing import RESULT_EXTENSIONS
 from crisprsift.formats.samples import COMPRESSION_EXTENSIONS, SAMPLE_COLUMNS, SEQUENCE_EXTENSIONS
 from crisprsift.pipeline import STEPS
 from crisprsift.report.assemblies import MAX_ASSEMBLIES
-from crisprsift.results import RESULT_FILES
+from crisprsift.results.folder import RESULT_FILES
 
 ROOT = Path(__file__).parent.parent
 TOOLS = sorted(path.name for path in (ROOT / "bin").iterdir() if path.is_file() and path.name != "crisprsift")

@@ -1,15 +1,15 @@
 """The public names, all importable from `crisprsift`."""
 
-from crisprsift.arrays import Array, Flag
 from crisprsift.cas import CasOptions
+from crisprsift.core.arrays import Array, Flag
+from crisprsift.core.errors import CrisprsiftError, DataError, UsageError
 from crisprsift.detection import DetectionOptions, find_in_contigs, scan_samples
-from crisprsift.errors import CrisprsiftError, DataError, UsageError
 from crisprsift.filtering import FilterOptions, filter_arrays
 from crisprsift.formats.exports import EXPORTERS
-from crisprsift.formats.importers import import_arrays
 from crisprsift.formats.samples import Sample, collect_samples
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayReader, ArrayWriter, array_cells
+from crisprsift.importing import import_arrays
 from crisprsift.pipeline import Pipeline, Settings
 from crisprsift.report import ReportOptions
 from crisprsift.subtyping import Classifier, ClassifyOptions

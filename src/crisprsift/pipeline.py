@@ -11,20 +11,20 @@ from typing import NamedTuple
 
 from xopen import xopen
 
-from crisprsift.arrays import Array, OnReject
 from crisprsift.cas import CAS_COLUMNS, CasOptions, CasTyper
+from crisprsift.core.arrays import Array, OnReject
+from crisprsift.core.errors import DataError
+from crisprsift.core.options import Options
 from crisprsift.detection import DetectionOptions, find_in_contigs, scan_samples
-from crisprsift.errors import DataError
 from crisprsift.filtering import FilterOptions, filter_arrays
 from crisprsift.formats.outputs import output_folder, refuse_overwrite
 from crisprsift.formats.samples import Sample, SampleSummary, check_names
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.formats.streams import STANDARD_STREAM, Source, open_binary
 from crisprsift.formats.table import ARRAY_COLUMNS
-from crisprsift.options import Options
-from crisprsift.provenance import Record, step_record
 from crisprsift.report import ReportOptions, write_report
-from crisprsift.results import REPORT, RESULT_FILES, Results
+from crisprsift.results.folder import REPORT, RESULT_FILES, Results
+from crisprsift.results.provenance import Record, step_record
 from crisprsift.subtyping import CLASSIFY_COLUMNS, REPEAT_COLUMNS, Classified, Classifier, ClassifyOptions
 from crisprsift.validation import VALIDATION_COLUMNS, ValidationOptions, Validator
 

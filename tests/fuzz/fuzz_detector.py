@@ -7,10 +7,10 @@ import atheris
 with atheris.instrument_imports(include=["crisprsift"]):
     from harness import check_round_trip, fuzz
 
+    from crisprsift.core.errors import UsageError
     from crisprsift.detection import DetectionOptions, find_in_contigs
     from crisprsift.detection.placement import place_copies
-    from crisprsift.dna import reverse_complement
-    from crisprsift.errors import UsageError
+    from crisprsift.sequence.dna import reverse_complement
 
 ALPHABETS = ("ACGT", "ACGT", "ACGT", "AT", "AAAAC", "ACGTN", "ACGTRY")
 

@@ -7,9 +7,9 @@ import atheris
 with atheris.instrument_imports(include=["crisprsift"]):
     from harness import FIXTURES, as_file, check_round_trip, fuzz, mutate_text
 
-    from crisprsift.errors import DataError
-    from crisprsift.formats.importers import import_arrays
+    from crisprsift.core.errors import DataError
     from crisprsift.formats.sequences import read_contigs
+    from crisprsift.importing import import_arrays
 
 FASTA = FIXTURES / "toy.fna"
 CONTIGS = dict(read_contigs(FASTA))

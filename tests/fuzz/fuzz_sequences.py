@@ -8,11 +8,11 @@ from Bio import SeqIO
 with atheris.instrument_imports(include=["crisprsift"]):
     from harness import FIXTURES, as_file, fuzz, mutate_text
 
-    from crisprsift.dna import is_dna
-    from crisprsift.errors import DataError
+    from crisprsift.core.errors import DataError
     from crisprsift.formats import flat_files  # noqa: F401 (instrumented here, used later)
     from crisprsift.formats.fasta_parser import Block, FastaParser
     from crisprsift.formats.sequences import read_contigs
+    from crisprsift.sequence.dna import is_dna
 
 BLOCK = Block()
 

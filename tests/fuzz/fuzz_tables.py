@@ -8,8 +8,8 @@ import atheris
 with atheris.instrument_imports(include=["crisprsift"]):
     from harness import as_file, as_table, check_round_trip, fuzz, mutate_text
 
-    from crisprsift.arrays import Array
-    from crisprsift.errors import DataError
+    from crisprsift.core.arrays import Array
+    from crisprsift.core.errors import DataError
     from crisprsift.formats.exports import EXPORTERS
     from crisprsift.formats.table import ArrayReader
 

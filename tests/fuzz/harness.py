@@ -11,7 +11,7 @@ from pathlib import Path
 
 import atheris
 
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayReader, ArrayWriter
 
 FIXTURES = Path(__file__).parent.parent / "detectors"

@@ -12,8 +12,8 @@ from crisprsift.cas import CAS_COLUMNS, database
 from crisprsift.cas.genes import subtype_of
 from crisprsift.cas.operons import find_operons
 from crisprsift.cas.profile_search import ProfileSearch
-from crisprsift.dna import reverse_complement
 from crisprsift.formats.sequences import read_contigs
+from crisprsift.sequence.dna import reverse_complement
 
 
 def rows(text):

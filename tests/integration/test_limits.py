@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from crisprsift.arrays import MAX_COPIES
+from crisprsift.core.arrays import MAX_COPIES
 from crisprsift.formats.delimited import MAX_COLUMNS
 from crisprsift.formats.fasta_parser import MAX_CONTIG_LENGTH, MAX_NAME_LENGTH
 from crisprsift.formats.streams import MAX_LINE_LENGTH

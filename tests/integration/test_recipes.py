@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from crisprsift.dna import reverse_complement
-from crisprsift.formats.importers import import_arrays
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.formats.table import ArrayReader
+from crisprsift.importing import import_arrays
+from crisprsift.sequence.dna import reverse_complement
 
 ROOT = Path(__file__).parents[2]
 _, *_SECTIONS = re.split(r"^#+ (.*)\n", (ROOT / "docs" / "recipes.md").read_text(), flags=re.MULTILINE)

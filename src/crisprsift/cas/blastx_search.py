@@ -11,7 +11,7 @@ from pathlib import Path
 
 from crisprsift.cas.genes import CasGene
 from crisprsift.cas.reference import read_proteins
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 
 # Neighbouring genes overlap by a few codons; matches that share more than this are one gene.
 MAX_OVERLAP = 0.5

@@ -22,7 +22,7 @@ from pyhmmer import hmmpress
 from pyhmmer.plan7 import HMM, HMMFile, HMMPressedFile, OptimizedProfile
 
 from crisprsift.cas.options import DATABASE_VARIABLE
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.outputs import output_folder
 
 WHEEL = "cctyper==1.9.0"

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from crisprsift.arrays import Array
 from crisprsift.cas.genes import subtype_of, type_of
 from crisprsift.cas.operons import Operon, System, distance, has_cas1_and_cas2
+from crisprsift.core.arrays import Array
 
 CAS_COLUMNS = (
     "cas_subtype", "cas_genes", "cas_distance", "cas_strand", "cas1_cas2", "cas_window_cut",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from crisprsift.options import Options, option
+from crisprsift.core.options import Options, option
 
 DATABASE_VARIABLE = "CRISPRSIFT_CAS_DATABASE"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from crisprsift.cas.genes import gene_name, is_cas_gene
 from crisprsift.cas.operons import Operon
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import excerpt
 from crisprsift.formats.streams import read_lines
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from crisprsift.arrays import Array
 from crisprsift.cas.evidence import describe
 from crisprsift.cas.operons import Operon, find_operons
 from crisprsift.cas.options import CasOptions
 from crisprsift.cas.windows import GeneSearch, Window, cut_windows
-from crisprsift.errors import DataError, UsageError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError, UsageError
 
 # Given a sample and the names of the contigs wanted, yields each contig's name and upper-case sequence.
 ContigSource = Callable[[str, Collection[str]], Iterable[tuple[str, str]]]

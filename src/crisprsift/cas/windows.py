@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from crisprsift.arrays import Array
 from crisprsift.cas.genes import CasGene
-from crisprsift.dna import canonical, reverse_complement
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
+from crisprsift.sequence.dna import canonical, reverse_complement
 
 # A row without its copies is checked by a word of its consensus, short enough to survive mutations.
 _WORD = 10

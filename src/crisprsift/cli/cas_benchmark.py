@@ -7,13 +7,13 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from crisprsift.arrays import Array
 from crisprsift.cas import CAS_COLUMNS, CasOptions, CasTyper
 from crisprsift.cas.metrics import METRIC_COLUMNS, Metrics
 from crisprsift.cas.operons import Operon
 from crisprsift.cas.reference import format_proteins
 from crisprsift.cli import command
-from crisprsift.errors import DataError, UsageError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError, UsageError
 from crisprsift.formats.delimited import Row, TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.sequences import Contig, read_contigs

@@ -7,13 +7,13 @@ import argparse
 from itertools import tee
 
 from crisprsift.cli import command
-from crisprsift.errors import UsageError
+from crisprsift.core.errors import UsageError
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.feature_table import array_columns, has_features, read_featurized
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.repeat_tables import RepeatList
 from crisprsift.formats.table import ArrayReader, ArrayWriter
-from crisprsift.models import MANIFEST, WEIGHTS
+from crisprsift.models.storage import MANIFEST, WEIGHTS
 from crisprsift.subtyping import CLASSIFY_COLUMNS, REPEAT_COLUMNS, Classifier, ClassifyOptions
 
 EXAMPLE = (

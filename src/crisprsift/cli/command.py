@@ -8,14 +8,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from crisprsift.arrays import OnReject
-from crisprsift.errors import UsageError
+from crisprsift.core.arrays import OnReject
+from crisprsift.core.errors import UsageError
+from crisprsift.core.options import DEFAULT_PRESET, Options
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.samples import SEQUENCE_EXTENSIONS, Sample, collect_samples
 from crisprsift.formats.streams import STANDARD_STREAM
 from crisprsift.formats.table import REJECTED_COLUMNS, ArrayWriter
-from crisprsift.options import DEFAULT_PRESET, Options
-from crisprsift.provenance import step_record
+from crisprsift.results.provenance import step_record
 
 T = TypeVar("T")
 OptionsT = TypeVar("OptionsT", bound=Options)

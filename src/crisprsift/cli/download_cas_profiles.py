@@ -10,7 +10,7 @@ from pathlib import Path
 
 from crisprsift.cas.options import DatabaseOptions
 from crisprsift.cli.command import add_options
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 
 EXAMPLE = """crisprsift download_cas_profiles
 crisprsift download_cas_profiles --database /shared/cas_profiles"""

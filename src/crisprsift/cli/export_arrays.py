@@ -7,7 +7,7 @@ direction of transcription.
 import argparse
 
 from crisprsift.cli.command import add_output, add_tables, inputs_from
-from crisprsift.errors import UsageError
+from crisprsift.core.errors import UsageError
 from crisprsift.formats.exports import EXPORTERS
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.paper_csv import read_per_repeat, write_csv

@@ -6,11 +6,11 @@ These are length, GC content, palindromic index, and each k-mer's count over bot
 import argparse
 
 from crisprsift.cli import command
-from crisprsift.errors import DataError
-from crisprsift.features import FeatureOptions, feature_columns, featurize
+from crisprsift.core.errors import DataError
 from crisprsift.formats.feature_table import has_features
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.table import ArrayReader, ArrayWriter
+from crisprsift.subtyping.featurizing import FeatureOptions, feature_columns, featurize
 
 EXAMPLE = "featurize arrays.tsv | classify > classified.tsv\nfeaturize --k 4 --triplets arrays.tsv"
 

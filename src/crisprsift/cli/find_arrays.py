@@ -4,8 +4,8 @@ import argparse
 
 from crisprsift.cli import command
 from crisprsift.cli.main import report_error
+from crisprsift.core.errors import DataError
 from crisprsift.detection import DetectionOptions, scan_samples
-from crisprsift.errors import DataError
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.samples import SAMPLE_COLUMNS

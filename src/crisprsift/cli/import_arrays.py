@@ -8,10 +8,11 @@ import argparse
 import sys
 
 from crisprsift.cli import command
-from crisprsift.formats.importers import FORMATS, IMPORT_COLUMNS, import_arrays
 from crisprsift.formats.importers.pairing import plan_imports
+from crisprsift.formats.importers.recognition import FORMATS
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.table import ArrayWriter
+from crisprsift.importing import IMPORT_COLUMNS, import_arrays
 
 EXAMPLE = "import_arrays minced.gff --fasta genome.fna | filter_arrays | rf_validate | classify"
 

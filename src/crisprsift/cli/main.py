@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from crisprsift import __version__
-from crisprsift.errors import CrisprsiftError
+from crisprsift.core.errors import CrisprsiftError
 
 # Each is a module of this package with a docstring, EXAMPLE, add_arguments(parser) and run(arguments).
 TOOLS = {

@@ -15,7 +15,7 @@ from crisprsift.cli.command import (
     options_from,
     samples_from,
 )
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.samples import Sample
 from crisprsift.formats.streams import STANDARD_STREAM

@@ -10,12 +10,12 @@ from typing import Any
 
 from crisprsift.cli import command
 from crisprsift.cli.main import report_error
+from crisprsift.core.errors import UsageError
 from crisprsift.detection import DetectionOptions
-from crisprsift.errors import UsageError
 from crisprsift.formats.outputs import refuse_overwrite
 from crisprsift.formats.samples import SampleSummary
 from crisprsift.pipeline import STEPS, Pipeline, Settings
-from crisprsift.results import RESULT_FILES
+from crisprsift.results.folder import RESULT_FILES
 
 EXAMPLE = "crisprsift run genomes/*.fna.gz -o results\ncrisprsift run genomes/ --cas --threads 16 -o results"
 

@@ -14,7 +14,7 @@ import webbrowser
 from pathlib import Path
 
 from crisprsift.cli.command import add_options, add_threads, options_from
-from crisprsift.errors import UsageError
+from crisprsift.core.errors import UsageError
 from crisprsift.web.options import ServeOptions
 
 EXAMPLE = "crisprsift serve --open"

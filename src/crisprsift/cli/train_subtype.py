@@ -35,8 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crisprsift.models import file_checksum
-    from crisprsift.subtyping.labels import subtype_of
+    from crisprsift.core.subtypes import subtype_of
+    from crisprsift.models.storage import file_checksum
     from crisprsift.training.subtype_data import Examples, assign_folds, read_labelled
 
     options = command.options_from(arguments, SubtypeTrainingOptions)

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from crisprsift.cli import command
-from crisprsift.errors import UsageError
+from crisprsift.core.errors import UsageError
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.outputs import output_folder
 from crisprsift.formats.streams import Source, source_name
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not 0 <= arguments.seed < 2**32:
         raise UsageError(f"--seed must be from 0 to {2**32 - 1}")
 
-    from crisprsift.known_repeats import bundled_index
+    from crisprsift.models.known_repeats import bundled_index
     from crisprsift.training.truth import Truth
     from crisprsift.training.validator import train_crf, train_validator
     from crisprsift.training.validator_examples import public_examples, read_examples
@@ -87,7 +87,7 @@ def _real_repeats(source: Source) -> list[str]:
 
 
 def _checksums(*sources: Source) -> dict[str, str]:
-    from crisprsift.models import file_checksum
+    from crisprsift.models.storage import file_checksum
 
     paths = {Path(source_name(source)) for source in sources}
     return {path.name: file_checksum(path) if path.is_file() else "" for path in sorted(paths)}

@@ -7,7 +7,7 @@ from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.crisprsift.detection.matching import Matcher
 from cython.cimports.crisprsift.detection.records import Copy, Index
 
-from crisprsift.arrays import MAX_COPIES
+from crisprsift.core.arrays import MAX_COPIES
 from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
 
 # Shares of the repeat's length. Only a sound copy carries an array on.

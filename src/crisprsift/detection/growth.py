@@ -9,7 +9,7 @@ from cython.cimports.crisprsift.detection.matching import Matcher
 from cython.cimports.crisprsift.detection.records import Copy, Index
 from cython.cimports.libc.string import memcmp, memcpy
 
-from crisprsift.arrays import MAX_COPIES
+from crisprsift.core.arrays import MAX_COPIES
 from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
 
 SHORTEST_PAIR = 14

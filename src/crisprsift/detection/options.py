@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from crisprsift.errors import UsageError
-from crisprsift.options import Options, option
+from crisprsift.core.errors import UsageError
+from crisprsift.core.options import Options, option
 
 # A repeat is matched within one machine word.
 LONGEST_REPEAT = 64

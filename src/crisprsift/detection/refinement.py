@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from crisprsift.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag
+from crisprsift.core.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag
+from crisprsift.core.errors import DataError
 from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK
 from crisprsift.detection.growth import NEAR_COPIES, SHORTEST_PAIR, Grower
 from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.seeds import Seed
-from crisprsift.errors import DataError
 
 # An end copy is degenerate with this many differences more than its array's typical copy.
 _DEGENERATE_EXCESS = 2

@@ -10,12 +10,12 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.refinement import refine_seeds, to_array
 from crisprsift.detection.seeds import SeedScanner
 from crisprsift.detection.turning import turn_contigs
-from crisprsift.errors import DataError
 from crisprsift.formats.fasta_parser import Block, FastaParser
 from crisprsift.formats.samples import Sample, SampleSummary
 from crisprsift.formats.sequences import SequenceReader
@@ -60,7 +60,7 @@ def _settled(arrays: list[Array], options: DetectionOptions) -> list[Array]:
     """The second pass over a sample's candidates, if there is one."""
     if not options.one_spacer:
         return arrays
-    from crisprsift.one_spacer import settle_pairs
+    from crisprsift.detection.one_spacer import settle_pairs
 
     return settle_pairs(arrays, options)
 

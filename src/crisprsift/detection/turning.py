@@ -5,8 +5,8 @@ from typing import Any
 import cython
 from cython.cimports.libc.string import memcpy
 
-from crisprsift.dna import COMPLEMENTS, IUPAC_CODES
 from crisprsift.formats.fasta_parser import Block
+from crisprsift.sequence.dna import COMPLEMENTS, IUPAC_CODES
 
 Bytes: Any = cython.typedef(cython.uchar[::1])
 Offsets: Any = cython.typedef(cython.longlong[::1])

@@ -6,9 +6,9 @@ from itertools import accumulate
 from operator import add
 from typing import TextIO
 
-from crisprsift.arrays import Array
-from crisprsift.dna import reverse_complement
+from crisprsift.core.arrays import Array
 from crisprsift.formats.labels import Elements, element_name, one_word, percent_encode, with_ids
+from crisprsift.sequence.dna import reverse_complement
 
 # Both from the GFF3 specification, version 1.26.
 _RESERVED_IN_SEQID = re.compile(r"[^a-zA-Z0-9.:^*$@!+_?|-]")

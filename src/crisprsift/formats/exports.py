@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TextIO
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.formats.browser import write_bed, write_gff3
 from crisprsift.formats.fasta_out import write_arrays, write_repeats, write_spacers
 from crisprsift.formats.minced import write_minced, write_minced_gff

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TextIO
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.formats.labels import Elements, element_name, one_word, transcribed, with_ids
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import cython
 from cython.cimports.libc.string import memchr, memcpy
 
-from crisprsift.dna import IUPAC_CODES
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
+from crisprsift.sequence.dna import IUPAC_CODES
 
 Text: Any = cython.typedef(cython.const[cython.uchar][::1])
 Bytes: Any = cython.typedef(cython.uchar[::1])

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from crisprsift.arrays import Array
-from crisprsift.errors import DataError
-from crisprsift.features import KMER_PREFIX, MEASURES, Features, FeatureSet, distinct_repeats
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.formats.table import ArrayReader
+from crisprsift.sequence.features import KMER_PREFIX, MEASURES, Features, FeatureSet
+from crisprsift.subtyping.featurizing import distinct_repeats
 
 
 def has_features(columns: Sequence[str]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from Bio import BiopythonParserWarning
 from Bio.GenBank.Scanner import EmblScanner, GenBankScanner
 
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 
 # What annotation programs write where an accession would go.
 _PLACEHOLDER = re.compile(r"(?i)(unknown|xxx|<unknown.*|\.)?(\.[0-9]+)?")

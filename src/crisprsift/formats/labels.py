@@ -7,7 +7,7 @@ from itertools import accumulate
 from operator import sub
 from typing import NamedTuple
 
-from crisprsift.arrays import Array, Flag
+from crisprsift.core.arrays import Array, Flag
 
 _WHITE_SPACE = re.compile(r"[\s\x00-\x1f\x7f]")
 # Each flag's end copy, the spacer beside it (counted from the same end), and what each is marked with.

@@ -5,7 +5,7 @@ from itertools import count, groupby
 from typing import TextIO
 
 from crisprsift import __version__
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.formats.labels import one_word
 
 

@@ -13,7 +13,7 @@ from typing import IO, Self, TextIO
 
 from xopen import xopen
 
-from crisprsift.errors import DataError, UsageError
+from crisprsift.core.errors import DataError, UsageError
 from crisprsift.formats.streams import STANDARD_STREAM, Source
 
 # Standard output is held in memory up to this size, so that small jobs need no temporary folder.

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TextIO
 
-from crisprsift.arrays import Array
-from crisprsift.dna import reverse_complement
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.streams import Source
 from crisprsift.formats.table import probabilities
+from crisprsift.sequence.dna import reverse_complement
 
 # After the three that name the locus: each heading, and the column of the per-repeat table that fills it.
 REPEAT_HEADINGS = {

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from crisprsift.dna import is_dna
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import MAX_TITLE_LINES, SEPARATORS, Row, Table, column_key, excerpt
 from crisprsift.formats.streams import Source, read_lines, source_name
 from crisprsift.formats.table import MAX_REPEAT_LENGTH
+from crisprsift.sequence.dna import is_dna
 
 # What other tools and people call the column.
 REPEAT_ALIASES = dict.fromkeys(

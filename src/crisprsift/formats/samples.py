@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from crisprsift.errors import DataError, UsageError
+from crisprsift.core.errors import DataError, UsageError
 from crisprsift.formats.delimited import Row, Table, excerpt
 from crisprsift.formats.streams import STANDARD_STREAM, Source, read_lines, source_name
 

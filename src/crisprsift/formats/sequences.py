@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.fasta_parser import Block, FastaParser
 from crisprsift.formats.streams import Source, empty_input, open_binary, source_name
 

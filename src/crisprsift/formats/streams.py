@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from xopen import xopen
 
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 
 STANDARD_STREAM = "-"
 MAX_LINE_LENGTH = 64_000_000

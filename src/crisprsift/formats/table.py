@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import TextIO
 
-from crisprsift.arrays import MAX_COPIES, Array
-from crisprsift.dna import IUPAC_CODES
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import MAX_COPIES, Array
+from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import Row, Table, TableWriter, excerpt
 from crisprsift.formats.streams import Source
+from crisprsift.sequence.dna import IUPAC_CODES
 
 ARRAY_COLUMNS = (
     "sample", "contig", "array_id", "start", "end", "n_repeats", "consensus",

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Hamming, Levenshtein
 
-from crisprsift.arrays import Array, Flag
+from crisprsift.core.arrays import Array, Flag
 
 GAP = "-"
 BEYOND_CONTIG = " "

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from crisprsift.arrays import Array
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.formats.samples import Sample
 from crisprsift.formats.sequences import Contig, read_contigs
 from crisprsift.formats.streams import source_name

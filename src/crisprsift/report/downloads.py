@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple, TextIO
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.formats.fasta_out import write_arrays, write_spacers
 from crisprsift.formats.paper_csv import REPEAT_HEADINGS, spreadsheet_text, write_csv
 from crisprsift.report.findings import Cells, Findings

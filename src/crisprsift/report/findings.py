@@ -8,12 +8,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.formats.delimited import Row, Table, column_key
 from crisprsift.formats.streams import Source, read_lines
 from crisprsift.formats.table import REQUIRED_COLUMNS, open_array_table, parse_array, probabilities
-from crisprsift.provenance import Record, read_record
-from crisprsift.results import ARRAYS, REJECTED, REPEATS, RUN_RECORD, SAMPLES
+from crisprsift.results.folder import ARRAYS, REJECTED, REPEATS, RUN_RECORD, SAMPLES
+from crisprsift.results.provenance import Record, read_record
 
 # Browsers refuse a string over 512 MB, which the downloads of twice as many arrays would near.
 MAX_ARRAYS = 250_000

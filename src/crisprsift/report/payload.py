@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from crisprsift.arrays import Array
-from crisprsift.dna import reverse_complement
+from crisprsift.core.arrays import Array
 from crisprsift.formats.labels import Elements, transcribed
 from crisprsift.formats.sequences import Contig
 from crisprsift.formats.table import MAX_REPEAT_LENGTH, array_cells
 from crisprsift.report.alignment import align_copies
 from crisprsift.report.findings import Cells, Findings
-from crisprsift.structure import fold
+from crisprsift.sequence.dna import reverse_complement
+from crisprsift.sequence.folding import fold
 
 _SEQUENCE_COLUMNS = ("repeats", "spacers", "left_flank", "right_flank")
 _PLACE_COLUMNS = ("sample", "contig", "array_id", "start", "end")

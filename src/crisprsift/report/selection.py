@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.report.options import ReportOptions
 
 

@@ -1,5 +1,6 @@
 """The subtype of an array, named from its repeat."""
 
+from crisprsift.core.subtypes import UNASSIGNED
 from crisprsift.subtyping.classifier import (
     CLASSIFY_COLUMNS,
     REPEAT_COLUMNS,
@@ -7,6 +8,5 @@ from crisprsift.subtyping.classifier import (
     Classifier,
     ClassifyOptions,
 )
-from crisprsift.subtyping.labels import UNASSIGNED
 
 __all__ = ["CLASSIFY_COLUMNS", "REPEAT_COLUMNS", "UNASSIGNED", "Classified", "Classifier", "ClassifyOptions"]

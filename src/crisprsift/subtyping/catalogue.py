@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crisprsift.edit_search import MAX_LENGTH
-from crisprsift.known_repeats import Neighbours, RepeatIndex
+from crisprsift.sequence.edit_search import MAX_LENGTH
+from crisprsift.sequence.repeat_index import Neighbours, RepeatIndex
 
 
 class Entry(NamedTuple):

@@ -9,17 +9,19 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from crisprsift import orientation
-from crisprsift.arrays import Array
-from crisprsift.batching import batched
-from crisprsift.features import Features, distinct_repeats
+from crisprsift.core.arrays import Array
+from crisprsift.core.options import Options, option
+from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED, subtype_of, type_of
+from crisprsift.core.threads import batched
 from crisprsift.formats.repeat_tables import clean_repeat, read_reference
-from crisprsift.known_repeats import FAMILY_RADIUS, Neighbours, bundled_index
-from crisprsift.models import BUNDLED_DATA, MANIFEST, file_checksum
-from crisprsift.options import Options, option
+from crisprsift.models.known_repeats import bundled_index
+from crisprsift.models.storage import BUNDLED_DATA, MANIFEST, file_checksum
+from crisprsift.orientation import model as orientation
+from crisprsift.sequence.features import Features
+from crisprsift.sequence.repeat_index import Neighbours
 from crisprsift.subtyping.catalogue import Catalogue, Entry
+from crisprsift.subtyping.featurizing import distinct_repeats
 from crisprsift.subtyping.key_kmers import KeyKmers
-from crisprsift.subtyping.labels import UNASSIGNED, subtype_of, type_of
 from crisprsift.subtyping.model import Matrix, SubtypeModel, probabilities
 
 T = TypeVar("T")

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from crisprsift import kmer_counts
-from crisprsift.dna import canonical, reverse_complement
-from crisprsift.features import FeatureSet, encode, kmers
+from crisprsift.sequence import kmer_counts
+from crisprsift.sequence.dna import canonical, reverse_complement
+from crisprsift.sequence.encoding import encode, kmers
+from crisprsift.sequence.features import FeatureSet
 
 # Three 5-mers mark about half of a repeat at most; more would highlight all of it.
 KEY_KMERS = 3

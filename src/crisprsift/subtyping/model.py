@@ -8,13 +8,15 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from crisprsift.dna import canonical
-from crisprsift.features import Features, FeatureSet, encode
-from crisprsift.known_repeats import Neighbours, RepeatIndex, bundled_index, bundled_repeats
-from crisprsift.models import StoredModel, reading_model
-from crisprsift.subtyping.labels import subtype_of
-from crisprsift.subtyping.network import Network, class_scores
-from crisprsift.trees import Trees
+from crisprsift.core.subtypes import subtype_of
+from crisprsift.models.known_repeats import bundled_index, bundled_repeats
+from crisprsift.models.network import Network, class_scores
+from crisprsift.models.storage import StoredModel, reading_model
+from crisprsift.models.trees import Trees
+from crisprsift.sequence.dna import canonical
+from crisprsift.sequence.encoding import encode
+from crisprsift.sequence.features import Features, FeatureSet
+from crisprsift.sequence.repeat_index import Neighbours, RepeatIndex
 
 MODEL_KIND = "subtype"
 # Members' weights slide from their "near" to their "far" value over this many edits. Shuffled repeats

@@ -18,14 +18,13 @@ from rapidfuzz.process import cdist
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.detection import DetectionOptions, scan_samples
-from crisprsift.dna import canonical, is_dna, reverse_complement
-from crisprsift.errors import DataError
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.samples import Sample
-from crisprsift.models import StoredModel, file_checksum
-from crisprsift.orientation import (
+from crisprsift.models.storage import StoredModel, file_checksum
+from crisprsift.orientation.model import (
     ARRAY_FEATURES,
     MODEL_KIND,
     WEIGHT_SCALE,
@@ -34,6 +33,7 @@ from crisprsift.orientation import (
     Words,
     array_features,
 )
+from crisprsift.sequence.dna import canonical, is_dna, reverse_complement
 
 SOURCES = ("repeats/oriented.tsv", "repeats/typed.tsv", "loci.tsv", "loci.fna.gz")
 

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from crisprsift.errors import DataError
-from crisprsift.features import FeatureSet
-from crisprsift.known_repeats import RepeatIndex
+from crisprsift.core.errors import DataError
+from crisprsift.models.trees import Trees
+from crisprsift.sequence.features import FeatureSet
+from crisprsift.sequence.repeat_index import RepeatIndex
 from crisprsift.subtyping.model import (
     Evidence,
     Matrix,
@@ -26,7 +27,6 @@ from crisprsift.training.subtype_data import Examples, Integers
 from crisprsift.training.subtype_network import decoys, train_network
 from crisprsift.training.subtype_options import SubtypeTrainingOptions
 from crisprsift.training.subtype_trees import Boosting, Design, Importance, train_boosters
-from crisprsift.trees import Trees
 
 # Where a stack starts, and what a small table's is held near: the development folds' weights, rounded.
 _USUAL_SUBTYPE_WEIGHTS = (0.2, 0.6, 0.3, 0.0, 0.65, 0.25)

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from crisprsift.dna import canonical, reverse_complement
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
+from crisprsift.core.subtypes import FAMILY_RADIUS, read_label, subtype_of
 from crisprsift.formats.delimited import Table, excerpt
 from crisprsift.formats.repeat_tables import REPEAT_ALIASES, repeat_in
 from crisprsift.formats.streams import Source
-from crisprsift.known_repeats import FAMILY_RADIUS
-from crisprsift.subtyping.labels import read_label, subtype_of
+from crisprsift.sequence.dna import canonical, reverse_complement
 
 # Natural repeats have over 20 nt, and training trims up to 3 from each end.
 MIN_LENGTH = 12

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support, roc_auc_score, roc_curve
 
+from crisprsift.core.subtypes import FAMILY_RADIUS
 from crisprsift.formats.delimited import TableWriter
-from crisprsift.known_repeats import FAMILY_RADIUS
 from crisprsift.subtyping.model import Matrix, probabilities
 from crisprsift.training.subtype import Split, calibrate
 from crisprsift.training.subtype_data import Integers

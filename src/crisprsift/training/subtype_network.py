@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from crisprsift.features import Encoded, encode
-from crisprsift.subtyping import network_loops as loops
+from crisprsift.models import network_loops as loops
+from crisprsift.models.network import Network, Strands, either_strand
+from crisprsift.sequence.encoding import Encoded, encode
 from crisprsift.subtyping.model import softmax
-from crisprsift.subtyping.network import Network, Strands, either_strand
 from crisprsift.training.subtype_data import Examples, Integers
 
 # Every value here was chosen on the development folds (see docs/subtypes.md).

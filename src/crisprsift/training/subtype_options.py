@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from crisprsift.options import Options, option
+from crisprsift.core.options import Options, option
 
 
 @dataclass(frozen=True)

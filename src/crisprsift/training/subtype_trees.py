@@ -9,7 +9,7 @@ import xgboost
 from numpy.typing import NDArray
 from scipy import sparse
 
-from crisprsift.features import KMER_PREFIX, MEASURES, FeatureSet
+from crisprsift.sequence.features import KMER_PREFIX, MEASURES, FeatureSet
 from crisprsift.training.subtype_data import Integers
 
 # CRISPRclassify's: a stratified fifth for validation, and the upper 5% of a normal distribution.

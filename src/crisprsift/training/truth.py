@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from crisprsift.formats.delimited import Table
-from crisprsift.known_repeats import RepeatIndex
+from crisprsift.sequence.repeat_index import RepeatIndex
 
 # CRISPRdb lacks some real arrays, so a call this near a typed repeat is not counted as false.
 KNOWN_REPEAT_EDITS = 4

@@ -12,12 +12,12 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import train_test_split
 
-from crisprsift.errors import DataError
-from crisprsift.known_repeats import RepeatIndex
-from crisprsift.models import StoredModel
-from crisprsift.structure import TRIPLET_NAMES, triplet_elements
+from crisprsift.core.errors import DataError
+from crisprsift.models.storage import StoredModel
+from crisprsift.models.trees import Trees
+from crisprsift.sequence.folding import TRIPLET_NAMES, triplet_elements
+from crisprsift.sequence.repeat_index import RepeatIndex
 from crisprsift.training.validator_examples import Example
-from crisprsift.trees import Trees
 from crisprsift.validation.evidence import FAR_FROM_KNOWN, FEATURE_NAMES, feature_matrix
 from crisprsift.validation.validator import MODEL_KIND, evidence_of
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.detection import DetectionOptions, find_in_contigs
 from crisprsift.formats.delimited import Table, excerpt
 from crisprsift.formats.sequences import read_contigs

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from crisprsift.arrays import FLANK_LENGTH, Array
-from crisprsift.composition import (
+from crisprsift.core.arrays import FLANK_LENGTH, Array
+from crisprsift.sequence.composition import (
     column_excess,
     commonest_triplet_share,
     longest_open_frame,
     self_identity,
     shared_words,
 )
-from crisprsift.dna import canonical, gc_content, reverse_complement
-from crisprsift.structure import TRIPLET_NAMES, fold, triplet_elements
+from crisprsift.sequence.dna import canonical, gc_content, reverse_complement
+from crisprsift.sequence.folding import TRIPLET_NAMES, fold, triplet_elements
 
 # Sequence is compared within this many central copies, so that the measures mean the same at any length.
 _WINDOW_COPIES = 9

@@ -2,7 +2,7 @@
 
 import re
 
-from crisprsift.arrays import Array
+from crisprsift.core.arrays import Array
 from crisprsift.validation.evidence import FAR_FROM_KNOWN, Evidence
 
 # The T-arm of a tRNA, on either strand. Some CRISPR repeats have it too, so it only names a reject.

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from crisprsift.options import Options, option
+from crisprsift.core.options import Options, option
 
 
 @dataclass(frozen=True)

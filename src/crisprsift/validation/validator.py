@@ -7,13 +7,14 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from crisprsift.arrays import Array, Flag, OnReject
-from crisprsift.batching import batched
-from crisprsift.dna import reverse_complement
-from crisprsift.known_repeats import RepeatIndex, bundled_index
-from crisprsift.models import BUNDLED_DATA, StoredModel, reading_model
-from crisprsift.structure import TRIPLET_NAMES, triplet_elements
-from crisprsift.trees import Trees
+from crisprsift.core.arrays import Array, Flag, OnReject
+from crisprsift.core.threads import batched
+from crisprsift.models.known_repeats import bundled_index
+from crisprsift.models.storage import BUNDLED_DATA, StoredModel, reading_model
+from crisprsift.models.trees import Trees
+from crisprsift.sequence.dna import reverse_complement
+from crisprsift.sequence.folding import TRIPLET_NAMES, triplet_elements
+from crisprsift.sequence.repeat_index import RepeatIndex
 from crisprsift.validation.evidence import (
     FAR_FROM_KNOWN,
     FEATURE_NAMES,

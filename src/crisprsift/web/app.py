@@ -15,9 +15,9 @@ from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Respon
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from crisprsift.errors import CrisprsiftError
+from crisprsift.core.errors import CrisprsiftError
 from crisprsift.report.page import ASSETS, templates
-from crisprsift.results import REPORT
+from crisprsift.results.folder import REPORT
 from crisprsift.web.guard import LOCAL_NAMES, SameOriginOnly
 from crisprsift.web.jobs import ARCHIVE, MAX_FILES, Job, Jobs
 from crisprsift.web.options import ServeOptions

@@ -18,7 +18,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from crisprsift.formats.delimited import excerpt
-from crisprsift.results import REPEATS, REPORT, RUN_RECORD
+from crisprsift.results.folder import REPEATS, REPORT, RUN_RECORD
 from crisprsift.web.options import ServeOptions
 from crisprsift.web.settings import Settings
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
-from crisprsift.errors import UsageError
+from crisprsift.core.errors import UsageError
+from crisprsift.core.options import DEFAULT_PRESET, Option, Options
 from crisprsift.formats.delimited import excerpt
-from crisprsift.options import DEFAULT_PRESET, Option, Options
 from crisprsift.pipeline import STEPS, Step
 
 ASSEMBLIES, REPEAT_LIST = "assemblies", "repeats"

@@ -12,10 +12,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from crisprsift.dna import reverse_complement
 from crisprsift.formats.paper_csv import PAPER_COLUMNS
 from crisprsift.formats.table import ARRAY_COLUMNS, array_cells
-from crisprsift.structure import fold
+from crisprsift.sequence.dna import reverse_complement
+from crisprsift.sequence.folding import fold
 from made_up_result import (
     ARRAYS,
     CONTIGS,

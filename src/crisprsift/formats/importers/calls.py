@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from crisprsift.arrays import MAX_COPIES
-from crisprsift.dna import is_dna
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import MAX_COPIES
+from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import excerpt
+from crisprsift.sequence.dna import is_dna
 
 Lines = Iterator[tuple[int, str]]
 Span = tuple[int, int]

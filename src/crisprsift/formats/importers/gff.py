@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from crisprsift.dna import reverse_complement
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.importers.calls import NUMBER, Call, Lines, bases
+from crisprsift.sequence.dna import reverse_complement
 
 _ARRAY_TYPES = ("repeat_region", "CRISPR")
 _COPY_TYPES = ("repeat_unit", "direct_repeat")

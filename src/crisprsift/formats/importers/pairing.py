@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from crisprsift.errors import UsageError
+from crisprsift.core.errors import UsageError
 from crisprsift.formats.samples import (
     SEQUENCE_EXTENSIONS,
     Sample,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.importers import gff, reports, summaries
 from crisprsift.formats.importers.calls import Call, Lines
 from crisprsift.formats.streams import Source, first_lines, read_lines, source_name

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from crisprsift.dna import reverse_complement
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import excerpt
 from crisprsift.formats.importers.calls import NUMBER, Call, Lines, bases, first_word
+from crisprsift.sequence.dna import reverse_complement
 
 Match = re.Match[str]
 

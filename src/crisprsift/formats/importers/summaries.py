@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from crisprsift.dna import reverse_complement
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import Row, Table
 from crisprsift.formats.importers.calls import Call, Lines, bases, first_word
+from crisprsift.sequence.dna import reverse_complement
 
 # CRISPRidentify's rejects, and its second readings of the arrays that it keeps.
 _DISCARDED_CATEGORY = re.compile("discard|low|alternative", re.IGNORECASE)

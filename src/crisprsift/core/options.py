@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self, get_args
 
-from crisprsift.errors import UsageError
+from crisprsift.core.errors import UsageError
 
 DEFAULT_PRESET = "default"
 

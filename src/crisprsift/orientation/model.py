@@ -1,4 +1,4 @@
-"""The strand that an array is transcribed from.
+"""The strand model.
 
 The repeat and the array each give log-odds for the forward strand, and the two add up. Every term is
 a measure of one strand less the same measure of the other, so a mirror image gets the opposite call.
@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crisprsift.arrays import Array, Flag
-from crisprsift.dna import gc_content, reverse_complement
-from crisprsift.features import encode
-from crisprsift.models import StoredModel
-from crisprsift.strand_words import list_words
+from crisprsift.core.arrays import Array, Flag
+from crisprsift.models.storage import StoredModel
+from crisprsift.orientation.words import list_words
+from crisprsift.sequence.dna import gc_content, reverse_complement
+from crisprsift.sequence.encoding import encode
 
 Integers = NDArray[np.int64]
 

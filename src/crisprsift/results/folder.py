@@ -9,14 +9,14 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Self, TextIO
 
-from crisprsift.arrays import Array
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.formats.browser import write_gff3
 from crisprsift.formats.delimited import format_row
 from crisprsift.formats.fasta_out import write_spacers
 from crisprsift.formats.samples import SAMPLE_COLUMNS
 from crisprsift.formats.table import REJECTED_COLUMNS, ArrayReader, array_cells
-from crisprsift.provenance import Record, merge_records
+from crisprsift.results.provenance import Record, merge_records
 
 ARRAYS, REPEATS, REJECTED, SAMPLES = "arrays.tsv", "repeats.tsv", "rejected.tsv", "samples.tsv"
 GFF3, SPACERS, RUN_RECORD, REPORT = "arrays.gff3", "spacers.fna", "run.json", "report.html"

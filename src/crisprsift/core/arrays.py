@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from crisprsift.dna import reverse_complement
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
+from crisprsift.sequence.dna import reverse_complement
 
 FLANK_LENGTH = 100
 # The longest known arrays have about a thousand copies.

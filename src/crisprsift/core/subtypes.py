@@ -1,8 +1,10 @@
-"""Names of types (IV), subtypes (IV-A) and variants (IV-A1)."""
+"""Names of types (IV), subtypes (IV-A) and variants (IV-A1), and how far a repeat family reaches."""
 
 import re
 
 UNASSIGNED = "unassigned"
+# Repeats this many edits apart or fewer count as one family, as in CRISPRclassify's test of new repeats.
+FAMILY_RADIUS = 6
 
 # The numbered members of V-U are subtypes of their own, not variants.
 _LABEL = re.compile(r"(?P<subtype>[IVX]+-(?:U[0-9]+|[A-Z]+))(?:[0-9]+|[_-][A-Z0-9]+)?")

@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crisprsift import __version__
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 
 FORMAT_VERSION = 1
-BUNDLED_DATA = Path(__file__).parent / "data"
+BUNDLED_DATA = Path(__file__).parent.parent / "data"
 MANIFEST = "model.json"
 WEIGHTS = "weights.npz"
 

@@ -6,9 +6,9 @@ from importlib import import_module
 from typing import Any
 
 from crisprsift import __version__
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
+from crisprsift.core.options import Options
 from crisprsift.formats.streams import Source, read_lines, source_name
-from crisprsift.options import Options
 
 SECTIONS = ("versions", "models", "parameters")
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from crisprsift.errors import DataError
+from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.feature_table import has_features
 from crisprsift.formats.streams import Source, read_lines
 from crisprsift.formats.table import ARRAY_COLUMNS, REQUIRED_COLUMNS, parse_array, probabilities
-from crisprsift.provenance import read_record
-from crisprsift.results import ARRAYS, REJECTED, REPEATS, RUN_RECORD, SAMPLES, Results
+from crisprsift.results.folder import ARRAYS, REJECTED, REPEATS, RUN_RECORD, SAMPLES, Results
+from crisprsift.results.provenance import read_record
 from crisprsift.subtyping import REPEAT_COLUMNS
 
 _KINDS = {

@@ -7,15 +7,15 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from crisprsift.arrays import Array, Flag
+from crisprsift.core.arrays import Array, Flag
 from crisprsift.detection.copies import DEGENERATE_MISMATCHES
 from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.placement import best_copy
 from crisprsift.detection.refinement import Candidate, has_array_shape, to_array
-from crisprsift.dna import canonical, reverse_complement
-from crisprsift.features import encode
 from crisprsift.filtering import filter_arrays
-from crisprsift.known_repeats import bundled_repeats
+from crisprsift.models.known_repeats import bundled_repeats
+from crisprsift.sequence.dna import canonical, reverse_complement
+from crisprsift.sequence.encoding import encode
 from crisprsift.validation import Validator
 
 # The better of the two copies may differ from the repeat this much, as a share of its length.

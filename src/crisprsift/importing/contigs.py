@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance.Levenshtein import distance
 
-from crisprsift.arrays import Array
-from crisprsift.errors import DataError
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.formats.importers.calls import Call
-from crisprsift.formats.importers.recovery import on_contig
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.formats.streams import Source, source_name
+from crisprsift.importing.recovery import on_contig
 
 _PUNCTUATION = re.compile(r"[\W_]+")
 _VERSION = re.compile(r"\.[0-9]{1,2}$")

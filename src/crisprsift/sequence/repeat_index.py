@@ -1,21 +1,15 @@
-"""Known repeats, and the search for the nearest of them."""
+"""The search for the nearest of many short sequences."""
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from crisprsift import edit_search
-from crisprsift.features import encode
-from crisprsift.models import BUNDLED_DATA
-
-TYPED_REPEATS = BUNDLED_DATA / "typed_repeats.tsv"
-# Repeats this many edits apart or fewer count as one family, as in CRISPRclassify's test of new repeats.
-FAMILY_RADIUS = 6
+from crisprsift.sequence import edit_search
+from crisprsift.sequence.encoding import encode
 
 
 class Neighbours(NamedTuple):
@@ -94,23 +88,3 @@ def _encode_checked(repeats: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[
     if np.diff(starts).max(initial=0) > edit_search.MAX_LENGTH:
         raise ValueError(f"a repeat may be at most {edit_search.MAX_LENGTH} nt long")
     return codes, starts
-
-
-class TypedRepeats(NamedTuple):
-    """Repeats and, in the same order, their subtypes (variants such as IV-A1 kept)."""
-
-    repeats: list[str]
-    subtypes: list[str]
-
-
-@cache
-def bundled_repeats() -> TypedRepeats:
-    """The 20,142 typed repeats of CRISPRCasTyper 1.9.0 (see data/typed_repeats.LICENSE)."""
-    cells = TYPED_REPEATS.read_text("ascii").split()
-    return TypedRepeats(cells[2::2], cells[3::2])
-
-
-@cache
-def bundled_index() -> RepeatIndex:
-    """The index of `bundled_repeats()`, built once for every step that needs it."""
-    return RepeatIndex(*bundled_repeats())

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from rapidfuzz.distance.Levenshtein import distance
 
-from crisprsift.arrays import Array, Flag
+from crisprsift.core.arrays import Array, Flag
+from crisprsift.core.errors import DataError
 from crisprsift.detection.placement import place_copies
 from crisprsift.detection.refinement import Candidate, to_array
-from crisprsift.dna import IUPAC_CODES, canonical, reverse_complement
-from crisprsift.errors import DataError
 from crisprsift.formats.importers.calls import Call, Span
 from crisprsift.formats.table import inconsistency
+from crisprsift.sequence.dna import IUPAC_CODES, canonical, reverse_complement
 
 # One end copy must be this close, as a share of the repeat's length. Unrelated DNA scores about 0.55.
 _END_COPY_EDITS = 0.35

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from crisprsift.features import Encoded
-from crisprsift.subtyping import network_loops
+from crisprsift.models import network_loops
+from crisprsift.sequence.encoding import Encoded
 
 # Responses and weights are scaled to these, so that 256 products fit in 32 bits.
 _LARGEST_RESPONSE = 4000

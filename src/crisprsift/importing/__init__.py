@@ -1,0 +1,51 @@
+"""Other detectors' results as arrays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from crisprsift.core.arrays import Array
+from crisprsift.formats.importers.recognition import read_calls
+from crisprsift.formats.streams import Source
+from crisprsift.formats.table import ARRAY_COLUMNS
+from crisprsift.importing.contigs import arrays_on_contigs
+from crisprsift.importing.recovery import without_contig
+
+__all__ = ["IMPORT_COLUMNS", "Imported", "import_arrays"]
+
+IMPORT_COLUMNS = (*ARRAY_COLUMNS, "source", "source_strand", "source_confidence")
+
+
+class Imported(NamedTuple):
+    arrays: list[Array]
+    n_discarded: int
+
+
+def import_arrays(
+    results: Sequence[Source],
+    sample: str,
+    fasta: Source | None = None,
+    *,
+    format: str | None = None,
+    keep_discarded: bool = False,
+) -> Imported:
+    """The arrays in one sample's result files, in their order, and how many the detector itself discarded.
+
+    `fasta` is the assembly that was searched. `format` names a format, or is told from each file's content.
+    """
+    read = [read_calls(result, format) for result in results]
+    kept = [
+        (source, call) for source, calls in read for call in calls if keep_discarded or not call.is_discarded
+    ]
+    calls = [call for _, call in kept]
+    arrays = (
+        arrays_on_contigs(calls, sample, fasta) if fasta else [without_contig(call, sample) for call in calls]
+    )
+    # `array_id` has to name one row, and CRISPRDetect can print an array twice.
+    unique: dict[str, Array] = {}
+    for array, (source, call) in zip(arrays, kept, strict=True):
+        twin = unique.setdefault(array.array_id, array.annotated(source=source))
+        if (twin.consensus, twin.spacers) != (array.consensus, array.spacers) and not call.is_discarded:
+            raise call.error(
+                f"a second, different reading of {array.array_id}: give each result its own sample"
+            )
+    return Imported(list(unique.values()), sum(len(calls) for _, calls in read) - len(kept))

@@ -1,0 +1,1 @@
+"""Storing and running trees and networks, and the data that is bundled."""

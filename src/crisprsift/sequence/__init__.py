@@ -1,0 +1,1 @@
+"""DNA with no CRISPR in it: encoding, searching, comparing, counting and folding."""
