@@ -12,7 +12,8 @@ from shlex import quote
 from common import data_folder, print_table, timed
 from crisprsift.cas.evidence import MULTIPLE
 from crisprsift.cas.metrics import CALL_SETS, Metrics
-from crisprsift.formats.delimited import Table
+from crisprsift.formats.columns import SUBTYPING
+from crisprsift.formats.delimited import Row, Table
 from crisprsift.sequence.dna import canonical
 
 PAPER_F1 = {
@@ -29,7 +30,7 @@ def read(path: Path) -> list[dict[str, str]]:
 def score(rows: list[dict[str, str]]) -> Metrics:
     metrics = Metrics()
     for row in rows:
-        metrics.add(row)
+        metrics.add(row["cas_subtype"], SUBTYPING.read(Row(row, "calls", 0)))
     return metrics
 
 

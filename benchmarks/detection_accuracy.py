@@ -10,11 +10,12 @@ import diced
 
 from common import data_folder, print_table
 from crisprsift.core.arrays import Array
-from crisprsift.detection import DetectionOptions, find_in_contigs
+from crisprsift.detection import DetectionOptions
 from crisprsift.filtering import FilterOptions, filter_arrays
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.importing import import_arrays
+from crisprsift.steps.detection import find_in_contigs
 from crisprsift.training.simulation import fragments
 from crisprsift.training.truth import Loci, Locus, Truth
 from crisprsift.training.validator_examples import candidates_in_windows, cas_loci, public_examples

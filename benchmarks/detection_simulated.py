@@ -8,9 +8,9 @@ from dataclasses import replace
 from random import Random
 
 from common import data_folder, print_table
-from crisprsift.detection import find_in_contigs
 from crisprsift.filtering import filter_arrays
 from crisprsift.formats.sequences import read_contigs
+from crisprsift.steps.detection import find_in_contigs
 from crisprsift.training.simulation import Design, Planted, plant_array
 from crisprsift.validation import Validator
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from common import ROOT, data_folder, print_table, timed
 from crisprsift.formats.sequences import read_contigs
-from crisprsift.results.folder import REPORT, RESULT_FILES
+from crisprsift.results.tables import REPORT, RESULT_FILES
 
 N_FILES, FILE_BASES = 5000, 80_000
 # The metagenome-assembled genomes of Nethery et al. 2021.

@@ -15,11 +15,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from common import data_folder, print_table
-from crisprsift.core.subtypes import FAMILY_RADIUS, type_of
+from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED, type_of
 from crisprsift.formats.delimited import Table
 from crisprsift.models.known_repeats import TYPED_REPEATS
-from crisprsift.subtyping import UNASSIGNED, Classifier, ClassifyOptions
+from crisprsift.steps.classification import Classifier
 from crisprsift.subtyping.model import SubtypeModel
+from crisprsift.subtyping.options import ClassifyOptions
 from crisprsift.training.subtype import calibrate, hold_out
 from crisprsift.training.subtype_data import Examples, read_labelled
 from crisprsift.training.subtype_evaluation import SCORE_COLUMNS, Evaluation

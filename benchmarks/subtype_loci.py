@@ -11,11 +11,12 @@ from collections import Counter
 from pathlib import Path
 
 from common import data_folder, print_table
-from crisprsift.core.subtypes import subtype_of
+from crisprsift.core.subtypes import UNASSIGNED, subtype_of
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.table import ArrayReader
 from crisprsift.sequence.repeat_index import RepeatIndex
-from crisprsift.subtyping import UNASSIGNED, Classifier, ClassifyOptions
+from crisprsift.steps.classification import Classifier
+from crisprsift.subtyping.options import ClassifyOptions
 
 
 def from_own_arrays(classifier, loci, windows):

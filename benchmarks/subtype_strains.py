@@ -11,12 +11,12 @@ import tempfile
 from pathlib import Path
 
 from common import data_folder
+from crisprsift.core.subtypes import UNASSIGNED
 from crisprsift.formats.delimited import Table, TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.table import ArrayReader
 from crisprsift.models.known_repeats import TYPED_REPEATS
 from crisprsift.sequence.dna import canonical
-from crisprsift.subtyping import UNASSIGNED
 from crisprsift.subtyping.catalogue import Entry
 
 # A look-alike in the catalogue would make its kind seem known, so only the surest arrays go in.

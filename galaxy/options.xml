@@ -156,29 +156,6 @@
             <option value="crf">CRF (Wang and Liang 2017)</option>
         </param>
     </xml>
-    <xml name="features_options">
-        <section name="features" title="Features settings">
-            <param argument="--k" type="integer" value="5" min="3" max="7" label="Length of the k-mers to count" />
-            <param argument="--triplets" type="select" optional="true" label="Add the 32 triplet elements of the folded repeat" help="If not set, the preset decides (default: false; crf: true).">
-                <option value="--triplets">Yes</option>
-                <option value="--no-triplets">No</option>
-            </param>
-            <yield />
-        </section>
-    </xml>
-    <token name="@FEATURES_FLAGS@">
-        --k $features.k
-        #if str($features.triplets) not in ('', 'None')
-            $features.triplets
-        #end if
-    </token>
-    <xml name="features_preset">
-        <param argument="--preset" type="select" label="Preset" help="A paper's values in place of the defaults. Settings that you fill in below still win.">
-            <option value="default" selected="true">crisprsift's defaults</option>
-            <option value="crisprclassify">CRISPRclassify (Nethery et al. 2021)</option>
-            <option value="crf">CRF (Wang and Liang 2017)</option>
-        </param>
-    </xml>
     <xml name="classification_options">
         <section name="classification" title="Classification settings">
             <param argument="--cutoff" type="float" optional="true" min="0" max="1" label="The probability that a call needs" help="If not set: the model's own." />
@@ -257,6 +234,29 @@
         #end if
         --report-sequence-mb $report.report_sequence_mb
     </token>
+    <xml name="features_options">
+        <section name="features" title="Features settings">
+            <param argument="--k" type="integer" value="5" min="3" max="7" label="Length of the k-mers to count" />
+            <param argument="--triplets" type="select" optional="true" label="Add the 32 triplet elements of the folded repeat" help="If not set, the preset decides (default: false; crf: true).">
+                <option value="--triplets">Yes</option>
+                <option value="--no-triplets">No</option>
+            </param>
+            <yield />
+        </section>
+    </xml>
+    <token name="@FEATURES_FLAGS@">
+        --k $features.k
+        #if str($features.triplets) not in ('', 'None')
+            $features.triplets
+        #end if
+    </token>
+    <xml name="features_preset">
+        <param argument="--preset" type="select" label="Preset" help="A paper's values in place of the defaults. Settings that you fill in below still win.">
+            <option value="default" selected="true">crisprsift's defaults</option>
+            <option value="crisprclassify">CRISPRclassify (Nethery et al. 2021)</option>
+            <option value="crf">CRF (Wang and Liang 2017)</option>
+        </param>
+    </xml>
     <xml name="training_options">
         <section name="training" title="Training settings">
             <param argument="--k" type="integer" value="5" min="3" max="7" label="Length of the k-mers that the trees count" />

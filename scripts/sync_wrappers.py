@@ -10,15 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from crisprsift.cas import CasOptions
 from crisprsift.core.options import DEFAULT_PRESET, Option, Options
-from crisprsift.detection import DetectionOptions
-from crisprsift.filtering import FilterOptions
-from crisprsift.report import ReportOptions
-from crisprsift.subtyping import ClassifyOptions
-from crisprsift.subtyping.featurizing import FeatureOptions
+from crisprsift.pipeline import STEPS
+from crisprsift.steps.base import Step
+from crisprsift.steps.features import Featurize
 from crisprsift.training.subtype_options import SubtypeTrainingOptions
-from crisprsift.validation import ValidationOptions
 
 ROOT = Path(__file__).parent.parent
 NOTICE = "Written by scripts/sync_wrappers.py from the options classes."
@@ -36,7 +32,6 @@ class Group(NamedTuple):
     title: str
     tool: str
     options: type[Options]
-    is_in_nextflow: bool = True
 
     def values(self) -> list[Option]:
         """Files are left to each wrapper, since the engine has to bring them to the job."""
@@ -55,17 +50,16 @@ class Group(NamedTuple):
         return "; ".join(f"{name}: {_in_words(value)}" for name, value in values.items() if value is not None)
 
 
+def _group(step: type[Step]) -> Group:
+    return Group(step.group, step.title.capitalize(), step.tool, step.options_type)
+
+
+NEXTFLOW_GROUPS = [_group(step) for step in STEPS.values()]
 GROUPS = (
-    Group("detection", "Detection", "find_arrays", DetectionOptions),
-    Group("filter", "Filter", "filter_arrays", FilterOptions),
-    Group("validation", "Validation", "rf_validate", ValidationOptions),
-    Group("features", "Features", "featurize", FeatureOptions, is_in_nextflow=False),
-    Group("classification", "Classification", "classify", ClassifyOptions),
-    Group("cas", "Cas typing", "cas_benchmark", CasOptions),
-    Group("report", "Report", "make_report", ReportOptions),
-    Group("training", "Training", "train_model", SubtypeTrainingOptions, is_in_nextflow=False),
+    *NEXTFLOW_GROUPS,
+    _group(Featurize),
+    Group("training", "Training", "train_model", SubtypeTrainingOptions),
 )
-NEXTFLOW_GROUPS = [group for group in GROUPS if group.is_in_nextflow]
 
 
 def generated_files() -> dict[Path, str]:

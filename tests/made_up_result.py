@@ -6,8 +6,10 @@ from collections import Counter
 
 from crisprsift.core.arrays import Array
 from crisprsift.formats.delimited import TableWriter
-from crisprsift.formats.table import REJECTED_COLUMNS, array_cells
+from crisprsift.formats.table import array_cells
+from crisprsift.results import tables
 from crisprsift.sequence.dna import reverse_complement
+from planting import annotated
 
 REPEAT = "GTGTTCCCCGCGCCAGCGGGGATAAACCG"
 VARIANT = "GTGTTCCCCGCGCTAGCGGGGATAAACCG"
@@ -30,9 +32,9 @@ def placed(sample, contig, repeats, spacers, **annotations):
     consensus = Counter(repeats).most_common(1)[0][0]
     array = Array(
         sample, contig, 501, 500 + len(sequence), len(repeats), consensus, tuple(repeats), tuple(spacers),
-        left[-100:], right[:100], flags, annotations,
+        left[-100:], right[:100], flags,
     )  # fmt: skip
-    return array, left + sequence + right
+    return annotated(array, **annotations), left + sequence + right
 
 
 def call(subtype, probability, **cells):
@@ -101,7 +103,7 @@ def write_result(folder):
     """The folder also gets alpha.fna, the assembly of one of its samples."""
     folder.mkdir(exist_ok=True)
     write_table(folder / "arrays.tsv", map(array_cells, ARRAYS))
-    write_table(folder / "rejected.tsv", [array_cells(REJECTED)], REJECTED_COLUMNS)
+    write_table(folder / "rejected.tsv", [array_cells(REJECTED)], tables.REJECTED.names)
     write_table(
         folder / "repeats.tsv",
         (

@@ -1,9 +1,13 @@
 """Arrays built by hand in random sequence, with the answer known."""
 
+from dataclasses import replace
 from random import Random
 
-from crisprsift.detection import DetectionOptions, find_in_contigs
+from crisprsift.detection import DetectionOptions
 from crisprsift.filtering import filter_arrays
+from crisprsift.formats.columns import read_added
+from crisprsift.formats.delimited import Row
+from crisprsift.steps.detection import find_in_contigs
 from crisprsift.validation import Validator
 
 # Made up, and far from every known repeat.
@@ -48,3 +52,15 @@ def sift(sequence, **options):
     rejected = []
     filtered = filter_arrays(find(sequence, **options), on_reject=rejected.append)
     return list(Validator().validate(filtered, rejected.append)), rejected
+
+
+def annotated(array, **cells):
+    """The array as it reads from a table that has these cells too."""
+    return replace(array, **read_added(Row(array.annotations | cells, "test", 1), ()))
+
+
+def bare(array):
+    """As the detector gave it."""
+    return replace(
+        array, origin=None, validation=None, subtyping=None, transcription=None, cas=None, extra={}
+    )

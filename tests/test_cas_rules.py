@@ -15,6 +15,8 @@ from crisprsift.cas.reference import Protein, read_proteins
 from crisprsift.cas.windows import cut_windows
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
+from crisprsift.core.findings import KnownRepeat, SubtypeCall
+from crisprsift.formats.columns import CAS
 
 I_C = "cas3 cas5:I-C cas8c:I-C cas7:I-C"
 III_B = "cas10:III-A/III-B/III-C/III-D cmr3:III-B/III-C cmr4:III-B cmr5:III-B"
@@ -106,8 +108,8 @@ def test_variants_fold_into_subtypes():
 
 
 def columns(found, call="", start=21_001, contig_length=100_000):
-    array = Array("s", "c", start, start + 499, 8, "ACGT", annotations={"subtype": call})
-    return describe(array, find_operons(found, 1, contig_length), 20_000, contig_length)
+    array = Array("s", "c", start, start + 499, 8, "ACGT", subtyping=SubtypeCall(call))
+    return CAS.cells(describe(array, find_operons(found, 1, contig_length), 20_000, contig_length))
 
 
 def test_columns():
@@ -170,7 +172,7 @@ def test_metrics():
         ("multiple", "I-B", "I-B", "0"),
         ("", "I-E", "I-E", "0"),
     ]:
-        metrics.add({"cas_subtype": truth, "best_subtype": best, "subtype": call, "edit_distance": edits})
+        metrics.add(truth, SubtypeCall(call, best, closest=KnownRepeat(edits=int(edits))))
     scores = metrics.scores("all")
     assert scores["I-B"] == pytest.approx((2 / 3, 1, 0.8, 2))
     assert scores["III-B"] == pytest.approx((1, 0.5, 2 / 3, 2))

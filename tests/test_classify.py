@@ -7,10 +7,15 @@ import pytest
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.subtypes import subtype_of
+from crisprsift.formats.cells import names
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayWriter
 from crisprsift.models.known_repeats import bundled_repeats
+from crisprsift.results.tables import REPEATS
 from crisprsift.sequence.dna import reverse_complement
-from crisprsift.subtyping import CLASSIFY_COLUMNS, REPEAT_COLUMNS, Classifier, ClassifyOptions
+from crisprsift.steps.base import Context
+from crisprsift.steps.classification import Classifier
+from crisprsift.subtyping.options import ClassifyOptions
+from planting import annotated
 
 # Textbook repeats. All are in the training data: the benchmarks measure the model, these its wiring.
 KNOWN = {
@@ -20,6 +25,7 @@ KNOWN = {
     "III-A": "GATATAAACCTAATTACCTCGAGAGGGGACGGAAAC",
     "V-A": "GTCTAAGAACTTTAAATAATTTCTACTGTTGTAGAT",
 }
+CLASSIFY_COLUMNS = names(Classifier.columns)
 INVENTED = "ACTGGTCATAGCATGCGTACCTAGATCGGTA"
 
 
@@ -30,6 +36,14 @@ def classifier():
 
 def rows(text):
     return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
+
+
+def with_repeats(classifier, arrays):
+    """Each array, with its rows of repeats.tsv."""
+    repeats = []
+    for array in classifier.apply(arrays, Context((), {REPEATS: repeats.append})):
+        yield array, list(map(REPEATS.cells, repeats))
+        repeats.clear()
 
 
 def mutated(repeat, rng, edits=2):
@@ -60,7 +74,7 @@ def arrays():
 def table(arrays):
     text = io.StringIO()
     ArrayWriter(text, [*ARRAY_COLUMNS, "note"]).write_all(
-        array.annotated(note="mine") for array in arrays[:8]
+        annotated(array, note="mine") for array in arrays[:8]
     )
     return text.getvalue()
 
@@ -73,7 +87,7 @@ def test_textbook_repeats_are_called(classifier):
 
 
 def test_every_subtype_of_the_model_can_be_called(classifier):
-    subtypes = set(classifier.model.members.subtypes)
+    subtypes = set(classifier.caller.model.members.subtypes)
     examples = {}
     for repeat, label in zip(*bundled_repeats(), strict=True):
         examples.setdefault(subtype_of(label), []).append(repeat)
@@ -108,7 +122,7 @@ def test_subtype_follows_the_cutoff_and_type_is_more_lenient(classifier):
         classifier.classify_repeats(mutated(r, rng, 3) for r in rng.sample(bundled_repeats().repeats, 300))
     )
     for call in calls:
-        passes = float(call["probability"]) >= classifier.cutoff
+        passes = float(call["probability"]) >= classifier.caller.cutoff
         assert call["subtype"] == (call["best_subtype"] if passes else "unassigned")
         assert call["type"] in ("", call["best_subtype"].split("-")[0])
         assert float(call["runner_up_probability"]) <= float(call["probability"])
@@ -125,21 +139,19 @@ def test_key_kmers_stand_where_they_say(classifier):
 
 
 def test_mirror_image_gets_the_same_answer(classifier, arrays):
-    mirrored = classifier.classify_with_repeats(array.reverse_complement() for array in arrays)
+    mirrored = with_repeats(classifier, [array.reverse_complement() for array in arrays])
     same = [column for column in CLASSIFY_COLUMNS if column not in ("strand", "key_kmers")]
-    for one, other in zip(classifier.classify_with_repeats(arrays), mirrored, strict=True):
-        assert other.array.strand == {"+": "-", "-": "+", ".": "."}[one.array.strand]
-        pairs = zip(
-            [one.array.annotations, *one.repeats], [other.array.annotations, *other.repeats], strict=True
-        )
+    for (one, own), (other, others) in zip(with_repeats(classifier, arrays), mirrored, strict=True):
+        assert other.strand == {"+": "-", "-": "+", ".": "."}[one.strand]
+        pairs = zip([one.annotations, *own], [other.annotations, *others], strict=True)
         for row, mirror in pairs:
             assert [row[column] for column in same] == [mirror[column] for column in same]
 
 
 def test_batching_and_threads_change_nothing(classifier, arrays):
-    together = list(classifier.classify_with_repeats(arrays))
-    assert [next(classifier.classify_with_repeats([array])) for array in arrays] == together
-    assert list(Classifier(threads=3).classify_with_repeats(arrays * 4)) == together * 4
+    together = list(with_repeats(classifier, arrays))
+    assert [next(with_repeats(classifier, [array])) for array in arrays] == together
+    assert list(with_repeats(Classifier(threads=3), arrays * 4)) == together * 4
 
 
 def test_a_copy_cut_by_the_contig_end_has_no_say(classifier):
@@ -151,7 +163,7 @@ def test_a_copy_cut_by_the_contig_end_has_no_say(classifier):
 def test_novel_needs_a_far_repeat_and_a_valid_array(classifier):
     array = array_of([INVENTED] * 3)
     valid, doubtful = classifier.classify(
-        [array.annotated(validity="0.990"), array.annotated(validity="0.100")]
+        [annotated(array, validity="0.990"), annotated(array, validity="0.100")]
     )
     assert (valid.annotations["novel"], doubtful.annotations["novel"]) == ("yes", "no")
     assert int(valid.annotations["edit_distance"]) > 6
@@ -191,7 +203,7 @@ def test_featurized_input_gives_the_same_bytes(tmp_path, tool, table):
     assert list(rows(direct)[0]) == [*ARRAY_COLUMNS, "note", *CLASSIFY_COLUMNS]
     per_repeat = tool("classify", "--per-repeat", stdin=features).stdout
     assert per_repeat == (tmp_path / "repeats.tsv").read_text()
-    assert tuple(rows(per_repeat)[0]) == REPEAT_COLUMNS
+    assert tuple(rows(per_repeat)[0]) == REPEATS.names
     assert sum(int(row["repeat_count"]) for row in rows(per_repeat)) == 8 * 4
 
     lines = features.splitlines(keepends=True)

@@ -6,8 +6,9 @@ import pytest
 
 from crisprsift.core.arrays import MAX_COPIES
 from crisprsift.core.errors import DataError, UsageError
-from crisprsift.detection import DetectionOptions, find_in_contigs
+from crisprsift.detection import DetectionOptions
 from crisprsift.sequence.dna import reverse_complement
+from crisprsift.steps.detection import find_in_contigs
 from planting import OTHER_REPEAT, REPEAT, change, contig, dna, find, interleave, make_spacers, sift
 
 

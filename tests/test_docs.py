@@ -6,14 +6,12 @@ import pytest
 
 import crisprsift
 from conftest import ROOT
-from crisprsift.cas import CAS_COLUMNS
 from crisprsift.cli.main import TOOLS
 from crisprsift.core.arrays import Flag
 from crisprsift.filtering.rules import RULES
-from crisprsift.formats.samples import SAMPLE_COLUMNS
-from crisprsift.formats.table import REJECTED_COLUMNS
-from crisprsift.subtyping import REPEAT_COLUMNS
-from crisprsift.validation import VALIDATION_COLUMNS
+from crisprsift.formats.cells import names
+from crisprsift.formats.columns import ADDED_COLUMNS
+from crisprsift.results.tables import TABLES
 
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
 
@@ -38,7 +36,7 @@ def test_every_public_name_loads():
     [
         (
             "columns.md",
-            [*REJECTED_COLUMNS, *VALIDATION_COLUMNS, *REPEAT_COLUMNS, *CAS_COLUMNS, *SAMPLE_COLUMNS, *Flag],
+            [*(name for table in TABLES for name in table.names), *names(ADDED_COLUMNS), *Flag],
         ),
         ("commands.md", TOOLS),
         ("detection.md", RULES),

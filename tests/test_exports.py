@@ -10,13 +10,14 @@ from crisprsift.core.errors import DataError
 from crisprsift.formats.exports import EXPORTERS
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayWriter
 from crisprsift.sequence.dna import reverse_complement
+from planting import annotated
 
 ARRAY = Array(
     "s", "c", 11, 41, 3, "GTTTC", ("GTTAC", "GTTTC", "GTTTC"), ("AAAACCC", "GGGGGTTAT"),
     flags=("degenerate_first",),
 )  # fmt: skip
 CONTIG = "N" * 10 + ARRAY.sequence + "N" * 10
-REVERSED = ARRAY.annotated(strand="-", subtype="I-E", probability="0.990")
+REVERSED = annotated(ARRAY, strand="-", subtype="I-E", probability="0.990")
 BARE = replace(ARRAY, repeats=(), spacers=())
 
 
@@ -105,7 +106,7 @@ def test_minced_gff_is_a_row_per_array_scored_by_copies():
 
 
 def test_csv_has_a_row_per_distinct_repeat_and_no_formula():
-    array = replace(REVERSED, sample="=1+1", contig="@c").annotated(strain_repeat="GAAAC")
+    array = annotated(replace(REVERSED, sample="=1+1", contig="@c"), strain_repeat="GAAAC")
     rows = list(csv.DictReader(io.StringIO(export("csv", array))))
     assert [(row["Repeat"], row["Repeat Count"], row["Edit Dist"]) for row in rows] == [
         ("GTTTC", "2", "0"), ("GTTAC", "1", "1"),

@@ -1,3 +1,5 @@
+import csv
+import io
 from collections import Counter
 
 import pytest
@@ -5,12 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crisprsift.core.arrays import Array
+from crisprsift.formats.table import ARRAY_COLUMNS
 from crisprsift.sequence.dna import canonical, gc_content, reverse_complement
 from crisprsift.sequence.features import FeatureSet
-from crisprsift.subtyping.featurizing import FeatureOptions, featurize
+from crisprsift.steps.features import Featurize
+from crisprsift.subtyping.options import FeatureOptions
 
 REPEAT, VARIANT = "GTCGCACTCCGCAAGGAGTGCGTGGATTGAAAC", "GTCGCACTCCGCAAGGAGTGCGTGGATTGAAAT"
 ARRAY = Array("s", "c", 1, 119, 3, REPEAT, (VARIANT, REPEAT, REPEAT), ("A" * 10, "C" * 10))
+
+
+def featurized(array, **options):
+    text = io.StringIO()
+    Featurize(FeatureOptions(**options)).write([array], ARRAY_COLUMNS, text)
+    return list(csv.DictReader(text.getvalue().splitlines(), delimiter="\t"))
 
 
 @given(st.text("ACGTN", min_size=1, max_size=60), st.integers(3, 6), st.booleans())
@@ -31,22 +41,22 @@ def test_features_follow_their_definition(repeat, k, canonical_only):
 
 
 def test_a_row_for_each_distinct_repeat_the_commonest_first():
-    rows = [row.annotations for row in featurize([ARRAY], FeatureOptions(k=7))]
+    rows = featurized(ARRAY, k=7)
     assert [(row["repeat"], row["repeat_count"]) for row in rows] == [(REPEAT, "2"), (VARIANT, "1")]
     assert sum(column.startswith("kmer_") for column in rows[0]) == 4**7
     assert rows[0]["kmer_GTCGCAC"] == rows[0]["kmer_GTGCGAC"] == "1"
 
 
 def test_triplets_are_shares():
-    row = next(featurize([ARRAY], FeatureOptions(triplets=True))).annotations
+    row = featurized(ARRAY, triplets=True)[0]
     shares = [float(cell) for column, cell in row.items() if column.startswith("triplet_")]
     assert len(shares) == 32
     assert sum(shares) == pytest.approx(1, abs=0.002)
 
 
 def test_an_import_without_copies_stands_on_its_consensus():
-    [row] = featurize([Array("s", "c", 1, 500, 8, REPEAT)])
-    assert (row.annotations["repeat"], row.annotations["repeat_count"]) == (REPEAT, "8")
+    [row] = featurized(Array("s", "c", 1, 500, 8, REPEAT))
+    assert (row["repeat"], row["repeat_count"]) == (REPEAT, "8")
 
 
 def test_k_out_of_range_is_bad_usage(tool):

@@ -2,7 +2,6 @@ import gzip
 import io
 import re
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +12,7 @@ from crisprsift.formats.importers.recognition import FORMATS
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.importing import import_arrays
 from crisprsift.sequence.dna import reverse_complement
+from planting import annotated, bare
 
 RESULTS = Path(__file__).parent / "detectors"
 TOY = RESULTS / "toy.fna"
@@ -163,11 +163,11 @@ def test_a_copy_that_abuts_another_joins_a_spacer(tmp_path):
 
 @pytest.mark.parametrize("format", ["minced", "minced-gff", "gff3"])
 def test_our_exports_import_again(format, tmp_path):
-    arrays = [array.annotated(strand="-") for array in load("pilercr.txt", TOY)]
+    arrays = [annotated(array, strand="-") for array in load("pilercr.txt", TOY)]
     stream = io.StringIO()
     EXPORTERS[format](arrays, stream)
     again = load(written(tmp_path, "exported", stream.getvalue()), TOY)
-    assert [replace(array, annotations={}) for array in again] == [replace(a, annotations={}) for a in arrays]
+    assert list(map(bare, again)) == list(map(bare, arrays))
 
 
 def test_our_minced_report_is_minceds_but_for_the_length_and_time():
@@ -250,11 +250,11 @@ def test_real_results_equal_their_genomes(name, data):
     contigs = dict(read_contigs(fasta))
     recovered = load(data / "formats" / name, fasta)
     assert len(recovered) == count
-    for array, bare in zip(recovered, load(data / "formats" / name), strict=True):
+    for array, alone in zip(recovered, load(data / "formats" / name), strict=True):
         assert array.sequence == contigs[array.contig][array.start - 1 : array.end]
-        assert (bare.start, bare.end, bare.n_repeats) == (array.start, array.end, array.n_repeats)
-        assert bare.spacers == (() if re.match(r"minced.*gff", name) else array.spacers)
-        assert bare.repeats in ((), array.repeats)
+        assert (alone.start, alone.end, alone.n_repeats) == (array.start, array.end, array.n_repeats)
+        assert alone.spacers == (() if re.match(r"minced.*gff", name) else array.spacers)
+        assert alone.repeats in ((), array.repeats)
 
 
 def test_real_minced_gff_recovers_the_spacers_that_minced_printed(data):

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from crisprsift.core.arrays import Array
-from crisprsift.detection import find_in_contigs
 from crisprsift.filtering import filter_arrays
 from crisprsift.sequence.composition import longest_open_frame
+from crisprsift.steps.detection import find_in_contigs
 from crisprsift.training.simulation import substitute
 from crisprsift.validation import Validator
 from planting import REPEAT, change, contig, dna, interleave, make_spacers, sift

@@ -31,12 +31,10 @@ def dna(draw, length, letters="ACGT"):
     return "".join(draw.choices(letters, k=length))
 
 
-def make_array(consensus, last=None, left="", right="", flags=(), spacers=("ACGT" * 8,) * 4, **annotations):
+def make_array(consensus, last=None, left="", right="", flags=(), spacers=("ACGT" * 8,) * 4):
     repeats = (consensus,) * len(spacers) + (last or consensus,)
     length = sum(map(len, repeats + spacers))
-    return Array(
-        "s", "c", 1, length, len(repeats), consensus, repeats, spacers, left, right, flags, annotations
-    )
+    return Array("s", "c", 1, length, len(repeats), consensus, repeats, spacers, left, right, flags)
 
 
 @pytest.mark.parametrize("subtype", KNOWN)
@@ -56,8 +54,8 @@ def test_nothing_to_go_on():
 
 
 def test_an_unlearnt_subtype_is_not_called_from_its_repeat():
-    assert predict_strands([make_array(S_PYOGENES, best_subtype="II-A")]) == ["+"]
-    assert predict_strands([make_array(S_PYOGENES, best_subtype="II-B")]) == ["."]
+    assert predict_strands([make_array(S_PYOGENES)], ["II-A"]) == ["+"]
+    assert predict_strands([make_array(S_PYOGENES)], ["II-B"]) == ["."]
 
 
 def test_the_worn_end_and_the_leader_orient_a_palindrome():

@@ -6,10 +6,11 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crisprsift.detection import DetectionOptions, scan_samples
+from crisprsift.detection import DetectionOptions
 from crisprsift.formats.samples import Sample
 from crisprsift.pipeline import Pipeline
 from crisprsift.sequence.dna import reverse_complement
+from crisprsift.steps.detection import scan_samples
 from crisprsift.training.simulation import Design, plant_array, substitute
 from planting import dna, find, interleave, make_spacers, sift
 

@@ -56,7 +56,7 @@ def test_reference_in_the_layout_of_crisprdb(tmp_path, caplog):
         "Specie\tRefSeq\tCrisprBegin\tCrisprEnd\tDRSeqData\n"
         f"Odd one\tNC_1\t1\t90\t{A}\xe9\nStrain two\tNC_2\t5\t300\t{B}\nStrain three\tNC_3\t7\t99\t{B}\n"
     )
-    assert read_reference(saved(tmp_path, text)) == [("Strain two", "NC_2", "5-300", "", B)]
+    assert read_reference(saved(tmp_path, text)) == [("Strain two", "NC_2", "5-300", "", B, None)]
     assert "line 2" in caplog.text
 
 

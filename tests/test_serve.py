@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from crisprsift.cli.main import build_parser
-from crisprsift.results.folder import RESULT_FILES
+from crisprsift.results.tables import RESULT_FILES
 from crisprsift.web.settings import form_sections, read_settings
 from upload_server import Server, wait_until
 

@@ -18,12 +18,13 @@ from crisprsift.formats import streams
 from crisprsift.formats.delimited import Table, format_row
 from crisprsift.formats.samples import Sample, collect_samples
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayReader, ArrayWriter
+from planting import annotated
 
 TOY = Path(__file__).parent / "detectors" / "toy.fna"
 FIRST = Array("007", "c 1", 100_000, 100_013, 2, "GTTTC", ("GTTTC", "GTTAC"), ("AAAC",), "TT", "GG")
 ARRAYS = [
-    FIRST.annotated(validity="0.950", strand="-", note=""),
-    replace(FIRST, sample="é", left_flank="").annotated(validity="1.000", strand=".", note='a "b"; c'),
+    annotated(FIRST, validity="0.950", strand="-", note=""),
+    annotated(replace(FIRST, sample="é", left_flank=""), validity="1.000", strand=".", note='a "b"; c'),
 ]
 
 

@@ -16,8 +16,9 @@ from crisprsift.models.storage import StoredModel
 from crisprsift.models.trees import Trees
 from crisprsift.sequence.encoding import encode
 from crisprsift.sequence.features import FeatureSet
-from crisprsift.subtyping import Classifier, ClassifyOptions
+from crisprsift.steps.classification import Classifier
 from crisprsift.subtyping.model import softmax
+from crisprsift.subtyping.options import ClassifyOptions
 from crisprsift.training import subtype_network
 from crisprsift.training.subtype_data import Examples, assign_folds, read_labelled
 from crisprsift.training.subtype_trees import Boosting, Design, one_vs_all
@@ -71,7 +72,7 @@ def test_a_model_learns_its_own_table(model, labelled):
 def test_the_evaluation_is_written(model):
     summary = json.loads((model / "evaluation.json").read_text())
     assert summary["repeats"] == 210
-    assert summary["cutoff"] == Classifier(ClassifyOptions(model=model)).cutoff
+    assert summary["cutoff"] == Classifier(ClassifyOptions(model=model)).caller.cutoff
     confusion = np.loadtxt(model / "confusion.tsv", skiprows=1, usecols=(1, 2, 3))
     assert confusion.sum(axis=1).tolist() == [70] * 3
     assert confusion.trace() / 210 == pytest.approx(summary["accuracy"], abs=1e-4)

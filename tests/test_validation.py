@@ -9,7 +9,7 @@ import pytest
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayWriter
 from crisprsift.models.storage import BUNDLED_DATA
 from crisprsift.sequence.folding import TRIPLET_NAMES, fold, triplet_elements
-from planting import REPEAT, contig, dna, find, make_spacers
+from planting import REPEAT, annotated, contig, dna, find, make_spacers
 
 
 def test_triplet_elements():
@@ -33,7 +33,7 @@ def labelled_table(path, seeds):
             random = Random(seed)
             spacers = make_spacers(5, random, 24 if seed % 2 else 60)
             (array,) = find(contig([dna(32, random)] * 6, spacers, seed=seed))
-            writer.write(array.annotated(label=str(seed % 2)))
+            writer.write(annotated(array, label=str(seed % 2)))
     return path
 
 

@@ -16,10 +16,10 @@ from crisprsift import __version__
 from crisprsift.cli.main import build_parser
 from crisprsift.formats.exports import EXPORTERS
 from crisprsift.formats.importers.pairing import RESULT_EXTENSIONS
-from crisprsift.formats.samples import COMPRESSION_EXTENSIONS, SAMPLE_COLUMNS, SEQUENCE_EXTENSIONS
+from crisprsift.formats.samples import COMPRESSION_EXTENSIONS, SEQUENCE_EXTENSIONS
 from crisprsift.pipeline import STEPS
 from crisprsift.report.assemblies import MAX_ASSEMBLIES
-from crisprsift.results.folder import RESULT_FILES
+from crisprsift.results.tables import RESULT_FILES, SAMPLES
 
 ROOT = Path(__file__).parent.parent
 TOOLS = sorted(path.name for path in (ROOT / "bin").iterdir() if path.is_file() and path.name != "crisprsift")
@@ -99,7 +99,9 @@ def test_a_module_passes_only_its_tools_flags(tool):
 
 def test_nextflow_offers_every_option_of_run():
     parameters = schema_parameters()
-    assert {option.name for step in STEPS for option in step.options.describe()} <= parameters.keys()
+    assert {
+        option.name for step in STEPS.values() for option in step.options_type.describe()
+    } <= parameters.keys()
     assert parameters["preset"]["enum"] == list(actions("run")["--preset"][0].choices)
     for name, flag in {"cas": "--cas", "no_report": "--no-report", "outdir": "--output"}.items():
         assert str(parameters[name]["default"]) == str(actions("run")[flag][0].default)
@@ -151,7 +153,7 @@ def test_a_galaxy_tool_has_its_commands_flags_choices_and_defaults(tool):
 
 
 def test_galaxy_finds_a_samples_status_in_its_column():
-    assert f"cut -f {SAMPLE_COLUMNS.index('status') + 1} " in galaxy_macros()["@KEEP_GOING@"].text
+    assert f"cut -f {SAMPLES.names.index('status') + 1} " in galaxy_macros()["@KEEP_GOING@"].text
 
 
 @cache

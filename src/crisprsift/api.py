@@ -1,9 +1,9 @@
 """The public names, all importable from `crisprsift`."""
 
-from crisprsift.cas import CasOptions
+from crisprsift.cas.options import CasOptions
 from crisprsift.core.arrays import Array, Flag
 from crisprsift.core.errors import CrisprsiftError, DataError, UsageError
-from crisprsift.detection import DetectionOptions, find_in_contigs, scan_samples
+from crisprsift.detection import DetectionOptions
 from crisprsift.filtering import FilterOptions, filter_arrays
 from crisprsift.formats.exports import EXPORTERS
 from crisprsift.formats.samples import Sample, collect_samples
@@ -12,7 +12,9 @@ from crisprsift.formats.table import ARRAY_COLUMNS, ArrayReader, ArrayWriter, ar
 from crisprsift.importing import import_arrays
 from crisprsift.pipeline import Pipeline, Settings
 from crisprsift.report import ReportOptions
-from crisprsift.subtyping import Classifier, ClassifyOptions
+from crisprsift.steps.classification import Classifier
+from crisprsift.steps.detection import find_in_contigs, scan_samples
+from crisprsift.subtyping.options import ClassifyOptions
 from crisprsift.validation import ValidationOptions, Validator
 
 __all__ = [

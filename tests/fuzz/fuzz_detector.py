@@ -8,9 +8,10 @@ with atheris.instrument_imports(include=["crisprsift"]):
     from harness import check_round_trip, fuzz
 
     from crisprsift.core.errors import UsageError
-    from crisprsift.detection import DetectionOptions, find_in_contigs
+    from crisprsift.detection import DetectionOptions
     from crisprsift.detection.placement import place_copies
     from crisprsift.sequence.dna import reverse_complement
+    from crisprsift.steps.detection import find_in_contigs
 
 ALPHABETS = ("ACGT", "ACGT", "ACGT", "AT", "AAAAC", "ACGTN", "ACGTRY")
 

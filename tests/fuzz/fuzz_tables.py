@@ -5,6 +5,8 @@ from contextlib import suppress
 
 import atheris
 
+from planting import annotated
+
 with atheris.instrument_imports(include=["crisprsift"]):
     from harness import as_file, as_table, check_round_trip, fuzz, mutate_text
 
@@ -29,6 +31,6 @@ def check(data):
 
 array = Array("s", "c", 1, 8, 2, "GTC", ("GTC", "GTA"), ("AC",), "T", "G", ("degenerate_last",))
 seed = as_table(
-    [array.annotated(strand="-", subtype="I-E", probability="0.5", strain_repeat="GAC", note='"a')]
+    [annotated(array, strand="-", subtype="I-E", probability="0.5", strain_repeat="GAC", note='"a')]
 )
 fuzz(check, [seed, seed * 2, seed.replace(b"GTC,GTA", b'"GTC,GTA"').replace(b"\t", b",")], mutate_text)

@@ -8,10 +8,11 @@ import random
 import pytest
 from pyhmmer.plan7 import Pipeline, TopHits
 
-from crisprsift.cas import CAS_COLUMNS, database
+from crisprsift.cas import database
 from crisprsift.cas.genes import subtype_of
 from crisprsift.cas.operons import find_operons
 from crisprsift.cas.profile_search import ProfileSearch
+from crisprsift.formats.columns import CAS
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.sequence.dna import reverse_complement
 
@@ -86,7 +87,7 @@ def test_a_reverse_complement_is_mirrored(tool, tmp_path, diphtheriae, typed):
         end, start = (len(diphtheriae) + 1 - int(at) for at in place.split("-"))
         mirrored.append(f"{name}:{start}-{end}:-")
     expected = typed[-1] | {"cas_genes": ",".join(mirrored), "cas_strand": "-"}
-    assert [row[column] for column in CAS_COLUMNS] == [expected[column] for column in CAS_COLUMNS]
+    assert [row[column] for column in CAS.names] == [expected[column] for column in CAS.names]
 
 
 @pytest.mark.parametrize(("start", "subtype"), [(16_000, "II-C"), (19_500, ""), (20_800, "")])

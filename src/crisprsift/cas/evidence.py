@@ -1,37 +1,34 @@
-"""What the operons near an array say about it: the columns that cas typing adds."""
+"""What the operons near an array say about it."""
 
 from collections.abc import Sequence
 
-from crisprsift.cas.genes import subtype_of, type_of
+from crisprsift.cas.genes import subtype_of
 from crisprsift.cas.operons import Operon, System, distance, has_cas1_and_cas2
 from crisprsift.core.arrays import Array
+from crisprsift.core.findings import CasEvidence, GenePlace
+from crisprsift.core.subtypes import UNASSIGNED, type_of
 
-CAS_COLUMNS = (
-    "cas_subtype", "cas_genes", "cas_distance", "cas_strand", "cas1_cas2", "cas_window_cut",
-    "cas_agreement", "cas_systems",
-)  # fmt: skip
 MULTIPLE = "multiple"
-UNASSIGNED = "unassigned"
 SHARED_REPEAT = "type_III_shares_type_I_repeat"
 
 
-def describe(array: Array, operons: Sequence[Operon], flank: int, contig_length: int) -> dict[str, str]:
+def describe(array: Array, operons: Sequence[Operon], flank: int, contig_length: int) -> CasEvidence:
     near = [operon for operon in operons if distance(operon.genes, array.start, array.end) <= flank]
     typed = [operon for operon in near if operon.systems]
     subtypes = sorted({system.subtype for operon in typed for system in operon.systems})
     # An untyped run, such as cas1 and cas2 alone, speaks only where there is nothing better.
     speaking = typed or near
     gaps = [distance(operon.genes, array.start, array.end) for operon in speaking]
-    return {
-        "cas_subtype": MULTIPLE if len(subtypes) > 1 else "".join(subtypes),
-        "cas_genes": ",".join(f"{g.name}:{g.start}-{g.end}:{g.strand}" for o in near for g in o.genes),
-        "cas_distance": str(min(gaps, default="")),
-        "cas_strand": _strand(array, [system for operon in typed for system in operon.systems]),
-        "cas1_cas2": _yes_no(has_cas1_and_cas2(gene for operon in near for gene in operon.genes)),
-        "cas_window_cut": _yes_no(array.start <= flank or array.end + flank > contig_length),
-        "cas_agreement": _agreement(array.subtype, subtypes, typed),
-        "cas_systems": ",".join(subtypes),
-    }
+    return CasEvidence(
+        subtype=MULTIPLE if len(subtypes) > 1 else "".join(subtypes),
+        genes=tuple(GenePlace(g.name, g.start, g.end, g.strand) for operon in near for g in operon.genes),
+        distance=min(gaps, default=None),
+        strand=_strand(array, [system for operon in typed for system in operon.systems]),
+        has_cas1_and_cas2=has_cas1_and_cas2(gene for operon in near for gene in operon.genes),
+        is_window_cut=array.start <= flank or array.end + flank > contig_length,
+        agreement=_agreement(array.subtype, subtypes, typed),
+        systems=tuple(subtypes),
+    )
 
 
 def _strand(array: Array, systems: Sequence[System]) -> str:
@@ -52,7 +49,3 @@ def _agreement(called: str | None, subtypes: Sequence[str], operons: Sequence[Op
         has_cas1_and_cas2(operon.genes) for operon in operons
     )
     return SHARED_REPEAT if borrows and type_of(called) == "I" else "disagree"
-
-
-def _yes_no(truth: bool) -> str:
-    return "yes" if truth else "no"

@@ -65,10 +65,6 @@ def is_stray(name: str, neighbours: Collection[str]) -> bool:
     return name in _ADOPTED_BY and _ADOPTED_BY[name].isdisjoint(neighbours)
 
 
-def type_of(variant: str) -> str:
-    return variant.partition("-")[0]
-
-
 @cache
 def subtype_of(variant: str) -> str:
     """`IV-A1` is `IV-A` and `I-F_T` is `I-F`, as the repeat models name them; old names become today's."""

@@ -1,18 +1,18 @@
 """Score the calls made from repeats against those made from genes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from crisprsift.cas.evidence import MULTIPLE, UNASSIGNED
+from crisprsift.cas.evidence import MULTIPLE
 from crisprsift.cas.genes import subtype_of
+from crisprsift.core.findings import SubtypeCall
+from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED
 
 METRIC_COLUMNS = (
     "section", "calls", "subtype", "called", "precision", "recall", "f1", "support", "count", "share",
 )  # fmt: skip
-# Nethery et al. 2021 count a repeat as new when it is more edits than this from every known one.
-NOVEL_EDITS = 6
 CALL_SETS = ("all", "confident", "novel", "confident_novel")
 
 
@@ -24,14 +24,16 @@ class Score(NamedTuple):
 
 
 class Metrics:
-    """Counts rows of the array table, so its size doesn't depend on theirs."""
+    """Counts arrays, so its size doesn't depend on theirs."""
 
     def __init__(self) -> None:
         self.confusion: dict[str, Counter[tuple[str, str]]] = {calls: Counter() for calls in CALL_SETS}
         self.coverage: Counter[str] = Counter()
 
-    def add(self, cells: Mapping[str, str]) -> None:
-        truth, call = cells["cas_subtype"], cells.get("subtype", "")
+    def add(self, truth: str, subtyping: SubtypeCall | None) -> None:
+        """`truth` is the subtype of an array's cas genes."""
+        subtyping = subtyping or SubtypeCall("")
+        call = subtyping.subtype
         is_confident = call not in ("", UNASSIGNED)
         is_typed = truth not in ("", MULTIPLE)
         self.coverage.update(
@@ -43,10 +45,9 @@ class Metrics:
             left_out_no_signature=not truth,
             left_out_multiple=truth == MULTIPLE,
         )
-        best = cells.get("best_subtype") or call
+        best = subtyping.best_subtype or call
         if is_typed and best:
-            edits = cells.get("edit_distance", "")
-            is_novel = edits.isdecimal() and int(edits) > NOVEL_EDITS
+            is_novel = (subtyping.closest.edits or 0) > FAMILY_RADIUS
             members = (True, is_confident, is_novel, is_confident and is_novel)
             for calls, is_member in zip(CALL_SETS, members, strict=True):
                 if is_member:

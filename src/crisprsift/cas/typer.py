@@ -1,9 +1,9 @@
 """Arrays and their contigs in, typed arrays out."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import groupby
-from operator import attrgetter
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
 
 from crisprsift.cas.evidence import describe
 from crisprsift.cas.operons import Operon, find_operons
@@ -11,9 +11,10 @@ from crisprsift.cas.options import CasOptions
 from crisprsift.cas.windows import GeneSearch, Window, cut_windows
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError, UsageError
+from crisprsift.core.threads import ordered_map
+from crisprsift.formats.samples import Sample
+from crisprsift.formats.sequences import read_contigs
 
-# Given a sample and the names of the contigs wanted, yields each contig's name and upper-case sequence.
-ContigSource = Callable[[str, Collection[str]], Iterable[tuple[str, str]]]
 # Takes each operon, with its sample and contig.
 OnOperon = Callable[[Operon, str, str], None]
 
@@ -32,17 +33,16 @@ class CasTyper:
         self.checksums = dict(self._search.checksums)
 
     def annotate(
-        self, arrays: Iterable[Array], contigs: ContigSource, on_operon: OnOperon | None = None
+        self, samples: Iterable[tuple[Sample, Sequence[Array]]], on_operon: OnOperon | None = None
     ) -> Iterator[Array]:
-        """The arrays in input order, with `CAS_COLUMNS`. A sample's arrays must come together.
-
-        One sample's rows and a few windows are held at a time.
-        """
+        """The arrays in input order, each with its `cas`. One sample's and a few windows are held at a time."""
         done: dict[int, Array] = {}
         next_row = 0
-        for window, operons in self._search_all(self._windows(arrays, contigs)):
+        for window, operons in ordered_map(
+            self._search_one, self._windows(samples), self._threads, _WINDOWS_AHEAD
+        ):
             for row, array in window.arrays.items():
-                done[row] = array.annotated(**describe(array, operons, self._flank, window.contig_length))
+                done[row] = replace(array, cas=describe(array, operons, self._flank, window.contig_length))
             if on_operon:
                 for operon in operons:
                     on_operon(operon, array.sample, array.contig)
@@ -50,32 +50,16 @@ class CasTyper:
                 yield done.pop(next_row)
                 next_row += 1
 
-    def _windows(self, arrays: Iterable[Array], contigs: ContigSource) -> Iterator[Window]:
-        first_row = 0
-        for sample, group in groupby(arrays, attrgetter("sample")):
+    def _windows(self, samples: Iterable[tuple[Sample, Sequence[Array]]]) -> Iterator[Window]:
+        rows = count()
+        for sample, arrays in samples:
             by_contig: dict[str, dict[int, Array]] = defaultdict(dict)
-            for row, array in enumerate(group, first_row):
-                by_contig[array.contig][row] = array
-            first_row = row + 1
-            for name, sequence in contigs(sample, frozenset(by_contig)):
+            for array in arrays:
+                by_contig[array.contig][next(rows)] = array
+            for name, sequence in read_contigs(sample.source, frozenset(by_contig)) if arrays else ():
                 yield from cut_windows(sequence, by_contig.pop(name, {}), self._flank)
             if by_contig:
-                raise DataError(f"contig {next(iter(by_contig))} is not in the FASTA of sample {sample}")
-
-    def _search_all(self, windows: Iterable[Window]) -> Iterator[tuple[Window, list[Operon]]]:
-        from concurrent.futures import Future, ThreadPoolExecutor
-
-        pending: deque[Future[tuple[Window, list[Operon]]]] = deque()
-        pool = ThreadPoolExecutor(self._threads)
-        try:
-            for window in windows:
-                pending.append(pool.submit(self._search_one, window))
-                if len(pending) >= _WINDOWS_AHEAD * self._threads:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+                raise DataError(f"contig {next(iter(by_contig))} is not in the FASTA of sample {sample.name}")
 
     def _search_one(self, window: Window) -> tuple[Window, list[Operon]]:
         return window, find_operons(window.find_genes(self._search), window.start, window.end)

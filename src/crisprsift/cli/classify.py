@@ -8,13 +8,19 @@ from itertools import tee
 
 from crisprsift.cli import command
 from crisprsift.core.errors import UsageError
+from crisprsift.formats.cells import names
+from crisprsift.formats.columns import call_cells
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.feature_table import array_columns, has_features, read_featurized
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.repeat_tables import RepeatList
+from crisprsift.formats.streams import STANDARD_STREAM
 from crisprsift.formats.table import ArrayReader, ArrayWriter
 from crisprsift.models.storage import MANIFEST, WEIGHTS
-from crisprsift.subtyping import CLASSIFY_COLUMNS, REPEAT_COLUMNS, Classifier, ClassifyOptions
+from crisprsift.results.tables import REPEATS
+from crisprsift.steps.base import Context
+from crisprsift.steps.classification import Classifier
+from crisprsift.subtyping.options import ClassifyOptions
 
 EXAMPLE = (
     "find_arrays genome.fna | filter_arrays | rf_validate | classify > arrays.tsv\n"
@@ -35,9 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--repeats-output", metavar="FILE", help="write those rows here, as well as the arrays"
     )
     command.add_threads(parser)
-    command.add_provenance(parser)
-    command.add_preset(parser, ClassifyOptions)
-    command.add_options(parser, ClassifyOptions, "classification")
+    command.add_step_options(parser, Classifier)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -52,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
     model_files = [options.model / name for name in (MANIFEST, WEIGHTS)] if options.model else []
     with Outputs([*sources, options.reference, *model_files]) as outputs:
         classifier = Classifier(options, arguments.threads)
-        command.write_provenance(arguments, outputs, options, classifier.checksums)
+        command.write_provenance(arguments, outputs, classifier)
         if arguments.repeats:
             _classify_list(classifier, arguments, outputs)
         else:
@@ -61,13 +65,14 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _classify_list(classifier: Classifier, arguments: argparse.Namespace, outputs: Outputs) -> None:
     listed = RepeatList(arguments.repeats)
+    ours = names(classifier.columns)
     # A user's own `subtype` is what they want to compare ours with, so it stays, under another name.
-    renamed = {
-        column: f"input_{column}" if column in CLASSIFY_COLUMNS else column for column in listed.columns
-    }
-    writer = TableWriter(outputs.open(arguments.output), ["repeat", *CLASSIFY_COLUMNS, *renamed.values()])
+    renamed = {column: f"input_{column}" if column in ours else column for column in listed.columns}
+    writer = TableWriter(outputs.open(arguments.output), ["repeat", *ours, *renamed.values()])
     rows, ahead = tee(command.progress(listed, "repeats"))
-    for cells, call in zip(rows, classifier.classify_repeats(row["repeat"] for row in ahead), strict=True):
+    for cells, call in zip(
+        rows, map(call_cells, classifier.call_repeats(row["repeat"] for row in ahead)), strict=True
+    ):
         for column, name in renamed.items():
             call[name] = cells[column]
         writer.write(call)
@@ -76,20 +81,15 @@ def _classify_list(classifier: Classifier, arguments: argparse.Namespace, output
 def _classify_table(
     classifier: Classifier, table: ArrayReader, arguments: argparse.Namespace, outputs: Outputs
 ) -> None:
-    arrays = repeats = None
-    if not arguments.per_repeat:
-        arrays = ArrayWriter(
-            outputs.open(arguments.output), [*array_columns(table.columns), *CLASSIFY_COLUMNS]
-        )
-    if arguments.per_repeat or arguments.repeats_output:
-        repeats = TableWriter(outputs.open(arguments.repeats_output or arguments.output), REPEAT_COLUMNS)
+    output = None if arguments.per_repeat else outputs.open(arguments.output)
+    per_repeat = (arguments.output or STANDARD_STREAM) if arguments.per_repeat else arguments.repeats_output
+    context = Context((), command.table_sinks(outputs, {REPEATS: per_repeat}))
     if has_features(table.columns):
-        results = classifier.classify_featurized(read_featurized(table, classifier.model.members.feature_set))
+        needed = classifier.caller.model.members.feature_set
+        arrays = classifier.apply_featurized(read_featurized(table, needed), context)
     else:
-        results = classifier.classify_with_repeats(table)
-    for array, rows in command.progress(results, "arrays"):
-        if arrays:
-            arrays.write(array)
-        if repeats:
-            for row in rows:
-                repeats.write(row)
+        arrays = classifier.apply(table, context)
+    writer = output and ArrayWriter(output, classifier.columns_after(array_columns(table.columns)))
+    for array in command.progress(arrays, "arrays"):
+        if writer:
+            writer.write(array)

@@ -4,21 +4,23 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from crisprsift.core.arrays import OnReject
 from crisprsift.core.errors import UsageError
 from crisprsift.core.options import DEFAULT_PRESET, Options
+from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.samples import SEQUENCE_EXTENSIONS, Sample, collect_samples
 from crisprsift.formats.streams import STANDARD_STREAM
-from crisprsift.formats.table import REJECTED_COLUMNS, ArrayWriter
-from crisprsift.results.provenance import step_record
+from crisprsift.formats.table import ArrayReader, ArrayWriter
+from crisprsift.results.tables import REJECTED, ResultTable
+from crisprsift.steps.base import ArrayStep, Context, Sinks, Step
 
 T = TypeVar("T")
 OptionsT = TypeVar("OptionsT", bound=Options)
+StepT = TypeVar("StepT", bound=Step[Any])
 
 # Reading and writing keep more threads than this from helping.
 MAX_DEFAULT_THREADS = 8
@@ -117,14 +119,43 @@ def _thread_count(text: str) -> int:
     return int(text)
 
 
-def add_rejected(parser: argparse.ArgumentParser) -> None:
+def table_sinks(outputs: Outputs, targets: Mapping[ResultTable[Any], str | None]) -> Sinks:
+    """What writes each table that has been given a file."""
+
+    def sink(table: ResultTable[Any], target: str) -> Callable[[Any], None]:
+        writer = TableWriter(outputs.open(target), table.names)
+        return lambda record: writer.write(table.cells(record))
+
+    return {table: sink(table, target) for table, target in targets.items() if target}
+
+
+def add_step_options(parser: argparse.ArgumentParser, step: type[Step[Any]]) -> None:
+    add_provenance(parser)
+    add_preset(parser, step.options_type)
+    add_options(parser, step.options_type, step.title)
+
+
+def start_step(arguments: argparse.Namespace, step: type[StepT]) -> StepT:
+    return step(options_from(arguments, step.options_type), getattr(arguments, "threads", 1))
+
+
+def add_sifting_arguments(parser: argparse.ArgumentParser, step: type[Step[Any]]) -> None:
+    add_tables(parser)
+    add_output(parser)
     parser.add_argument("--rejected", metavar="FILE", help="keep the dropped rows here, each with its reason")
+    add_step_options(parser, step)
 
 
-def rejected_writer(arguments: argparse.Namespace, outputs: Outputs) -> OnReject | None:
-    return (
-        ArrayWriter(outputs.open(arguments.rejected), REJECTED_COLUMNS).write if arguments.rejected else None
-    )
+def sift(arguments: argparse.Namespace, step: ArrayStep[Any]) -> None:
+    """Run a step that keeps some arrays and rejects the others."""
+    tables = inputs_from(arguments.tables)
+    with Outputs(tables) as outputs:
+        output = outputs.open(arguments.output)
+        context = Context((), table_sinks(outputs, {REJECTED: arguments.rejected}))
+        write_provenance(arguments, outputs, step)
+        arrays = ArrayReader(tables)
+        kept = step.apply(progress(arrays, "arrays"), context)
+        ArrayWriter(output, step.columns_after(arrays.columns)).write_all(kept)
 
 
 def add_provenance(parser: argparse.ArgumentParser) -> None:
@@ -133,12 +164,9 @@ def add_provenance(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def write_provenance(
-    arguments: argparse.Namespace, outputs: Outputs, options: Options, models: Mapping[str, str] | None = None
-) -> None:
-    """`models` maps the name of each model or database used to its checksum."""
+def write_provenance(arguments: argparse.Namespace, outputs: Outputs, step: Step[Any]) -> None:
     if arguments.provenance:
-        json.dump(step_record(arguments.tool, options, models), outputs.open(arguments.provenance), indent=2)
+        json.dump(step.record(), outputs.open(arguments.provenance), indent=2)
 
 
 def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:

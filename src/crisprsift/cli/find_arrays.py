@@ -5,11 +5,10 @@ import argparse
 from crisprsift.cli import command
 from crisprsift.cli.main import report_error
 from crisprsift.core.errors import DataError
-from crisprsift.detection import DetectionOptions, scan_samples
-from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.outputs import Outputs
-from crisprsift.formats.samples import SAMPLE_COLUMNS
 from crisprsift.formats.table import ArrayWriter
+from crisprsift.results.tables import SAMPLES
+from crisprsift.steps.detection import FindArrays
 
 EXAMPLE = "find_arrays genome.fna.gz | filter_arrays | rf_validate | classify > arrays.tsv"
 
@@ -27,31 +26,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="name an unreadable input on standard error and in --samples, and finish the others",
     )
     command.add_threads(parser)
-    command.add_provenance(parser)
-    command.add_preset(parser, DetectionOptions)
-    command.add_options(parser, DetectionOptions, "detection")
+    command.add_step_options(parser, FindArrays)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = command.options_from(arguments, DetectionOptions)
+    step = command.start_step(arguments, FindArrays)
     samples = command.samples_from(arguments, arguments.fasta)
     has_failure = False
     with Outputs(
         [arguments.sample_sheet, arguments.files_from, *(sample.source for sample in samples)]
     ) as outputs:
         table = ArrayWriter(outputs.open(arguments.output))
-        summaries = (
-            TableWriter(outputs.open(arguments.samples), SAMPLE_COLUMNS) if arguments.samples else None
-        )
-        command.write_provenance(arguments, outputs, options)
-        scans = scan_samples(samples, options, arguments.threads)
-        for summary, arrays in command.progress(scans, "samples", len(samples)):
+        on_sample = command.table_sinks(outputs, {SAMPLES: arguments.samples}).get(SAMPLES)
+        command.write_provenance(arguments, outputs, step)
+        for summary, arrays in command.progress(step.scan(samples), "samples", len(samples)):
             if summary.error:
                 if not arguments.keep_going:
                     raise DataError(summary.error)
                 report_error(arguments.tool, summary.error)
                 has_failure = True
-            if summaries:
-                summaries.write(summary.cells())
+            if on_sample:
+                on_sample(summary)
             table.write_all(arrays)
     return int(has_failure)

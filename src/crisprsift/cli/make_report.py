@@ -21,16 +21,12 @@ from crisprsift.formats.samples import Sample
 from crisprsift.formats.streams import STANDARD_STREAM
 from crisprsift.report import ReportOptions
 from crisprsift.report.findings import Findings, Sources, read_findings
+from crisprsift.results.tables import ARRAYS, TABLES
 
 EXAMPLE = """make_report results --fasta genome.fna -o report.html
 find_arrays genome.fna | filter_arrays | rf_validate | classify | make_report -o report.html"""
 
-_COMPANIONS = {
-    "repeats": "calls for each distinct repeat, from classify --per-repeat",
-    "rejected": "rejected candidates",
-    "samples": "every input with its status, from find_arrays --samples",
-    "run_json": "versions and parameters",
-}
+_COMPANIONS = [table for table in TABLES if table is not ARRAYS]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,8 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "result", nargs="?", metavar="RESULT", help="result folder or table (default: standard input)"
     )
     add_output(parser)
-    for name, help in _COMPANIONS.items():
-        parser.add_argument("--" + name.replace("_", "-"), metavar="FILE", help=help)
+    for table in _COMPANIONS:
+        parser.add_argument("--" + table.name.replace("_", "-"), metavar="FILE", help=table.about)
+    parser.add_argument("--run-json", metavar="FILE", help="versions and parameters")
     parser.add_argument(
         "--fasta", nargs="+", action="extend", default=[], help="assemblies to embed for the sequence viewer"
     )
@@ -53,11 +50,14 @@ def run(arguments: argparse.Namespace) -> None:
     options = options_from(arguments, ReportOptions)
     [result] = inputs_from([arguments.result] if arguments.result else [])
     is_folder = result != STANDARD_STREAM and os.path.isdir(result)
-    sources = Sources.in_folder(Path(result)) if is_folder else Sources(result)
-    sources = sources._replace(**{name: file for name in _COMPANIONS if (file := getattr(arguments, name))})
+    found = Sources.in_folder(Path(result)) if is_folder else Sources({ARRAYS: result})
+    named = {table: file for table in _COMPANIONS if (file := getattr(arguments, table.name))}
+    sources = Sources(found.tables | named, arguments.run_json or found.run_json)
     lists = [arguments.sample_sheet, arguments.files_from]
     samples = samples_from(arguments, arguments.fasta) if arguments.fasta or any(lists) else []
-    with Outputs([*sources, *lists, *(sample.source for sample in samples)]) as outputs:
+    with Outputs(
+        [*sources.tables.values(), sources.run_json, *lists, *(sample.source for sample in samples)]
+    ) as outputs:
         stream = outputs.open(arguments.output)
         findings = read_findings(sources)
         write_page(findings, _of_this_result(samples, findings), options, stream)

@@ -8,8 +8,8 @@ import argparse
 
 from crisprsift.cli import command
 from crisprsift.formats.outputs import output_folder, refuse_overwrite
-from crisprsift.results.folder import RESULT_FILES
 from crisprsift.results.merging import batch_files, merge_results
+from crisprsift.results.tables import RESULT_FILES
 
 EXAMPLE = "merge_results batch*/*.tsv batch*/*.json -o results\nmerge_results january february -o results"
 

@@ -11,11 +11,12 @@ from typing import Any
 from crisprsift.cli import command
 from crisprsift.cli.main import report_error
 from crisprsift.core.errors import UsageError
+from crisprsift.core.options import Options
 from crisprsift.detection import DetectionOptions
 from crisprsift.formats.outputs import refuse_overwrite
 from crisprsift.formats.samples import SampleSummary
 from crisprsift.pipeline import STEPS, Pipeline, Settings
-from crisprsift.results.folder import RESULT_FILES
+from crisprsift.results.tables import RESULT_FILES
 
 EXAMPLE = "crisprsift run genomes/*.fna.gz -o results\ncrisprsift run genomes/ --cas --threads 16 -o results"
 
@@ -26,28 +27,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     command.add_output_folder(parser)
     command.add_sample_names(parser)
-    parser.add_argument(
-        "--cas", action="store_true", help="also type each array from the cas genes around it"
-    )
-    parser.add_argument("--no-report", action="store_true", help="don't write report.html")
+    for name, step in STEPS.items():
+        if step.switch:
+            parser.add_argument(_switch(name), action="store_true", help=step.switch)
     parser.add_argument(
         "--progress", metavar="FILE", help="add each sample's name to this file once it is searched"
     )
     command.add_threads(parser)
     command.add_preset(parser, DetectionOptions)
-    for step in STEPS:
-        command.add_options(parser, step.options, step.title)
+    for step in STEPS.values():
+        command.add_options(parser, step.options_type, step.title)
+
+
+def _switch(name: str) -> str:
+    return ("--no-" if getattr(Settings(), name) else "--") + name.replace("_", "-")
+
+
+def _options(arguments: argparse.Namespace, name: str) -> Options | None:
+    step = STEPS[name]
+    options = command.options_from(arguments, step.options_type)
+    is_switched = bool(step.switch) and getattr(arguments, _switch(name)[2:].replace("-", "_"))
+    if getattr(Settings(), name):
+        return None if is_switched else options
+    for option in () if is_switched else options.describe():
+        if getattr(arguments, option.name) is not None:
+            raise UsageError(f"{option.flag} needs {_switch(name)}")
+    return options if is_switched else None
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options: dict[str, Any] = {step.setting: command.options_from(arguments, step.options) for step in STEPS}
-    if not arguments.cas:
-        for option in options["cas"].describe():
-            if getattr(arguments, option.name) is not None:
-                raise UsageError(f"{option.flag} needs --cas")
-        options["cas"] = None
-    if arguments.no_report:
-        options["report"] = None
+    options: dict[str, Any] = {name: _options(arguments, name) for name in STEPS}
     samples = command.samples_from(arguments, arguments.fasta)
     tables = [arguments.sample_sheet, arguments.files_from, arguments.reference]
     refuse_overwrite([arguments.output / name for name in RESULT_FILES], tables)

@@ -75,11 +75,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _real_repeats(source: Source) -> list[str]:
     """CRISPRdb's list has a few repeats with stray characters, which are left out."""
+    from crisprsift.training.validator_examples import LABELS
+
     rows = Table(source, ["repeat"], {"drseqdata": "repeat", "consensus": "repeat"})
     repeats = (
-        row.cells["repeat"].upper()
-        for row in rows
-        if row.cells.get("label", "1").lower() not in ("0", "false", "no")
+        row.cells["repeat"].upper() for row in rows if LABELS.get(row.cells.get("label", "").lower(), True)
     )
     return [
         repeat for repeat in repeats if 3 <= len(repeat) <= MAX_REPEAT_LENGTH and set(repeat) <= set("ACGT")

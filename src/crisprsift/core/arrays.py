@@ -1,12 +1,24 @@
 """The record that every step takes and returns."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
+from itertools import accumulate, chain, count, cycle
 from typing import NamedTuple
 
 from crisprsift.core.errors import DataError
-from crisprsift.sequence.dna import reverse_complement
+from crisprsift.core.findings import (
+    CasEvidence,
+    Origin,
+    Rejection,
+    RepeatCall,
+    StrandCall,
+    SubtypeCall,
+    Validation,
+)
+from crisprsift.sequence.dna import canonical, reverse_complement
 
 FLANK_LENGTH = 100
 # The longest known arrays have about a thousand copies.
@@ -35,13 +47,35 @@ _MIRRORED_FLAG: dict[str, str] = dict(_FLAG_PAIRS) | {last: first for first, las
 _FLAG_ORDER: dict[str, int] = {flag: rank for rank, flag in enumerate(Flag)}
 
 
+class Mark(StrEnum):
+    """What makes a copy or a spacer less sure."""
+
+    PARTIAL = "partial"
+    DEGENERATE = "degenerate"
+    BESIDE_DEGENERATE = "beside_degenerate"
+
+
+# Each flag's end copy, the spacer beside it (counted from the same end), and what each is marked with.
+_MARKS: dict[str, dict[int, Mark]] = {
+    Flag.PARTIAL_FIRST: {0: Mark.PARTIAL},
+    Flag.PARTIAL_LAST: {-1: Mark.PARTIAL},
+    Flag.DEGENERATE_FIRST: {0: Mark.DEGENERATE, 1: Mark.BESIDE_DEGENERATE},
+    Flag.DEGENERATE_LAST: {-1: Mark.DEGENERATE, -2: Mark.BESIDE_DEGENERATE},
+}
+
+
 class Part(NamedTuple):
-    """A repeat copy or a spacer, with its 1-based inclusive coordinates."""
+    """A repeat copy or a spacer, with its 1-based inclusive coordinates. Each kind is numbered from 1."""
 
     is_repeat: bool
     start: int
     end: int
     sequence: str
+    number: int
+    mark: Mark | None
+
+
+_new_part = partial(tuple.__new__, Part)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +83,7 @@ class Array:
     """A CRISPR array, or a candidate for one.
 
     Coordinates are 1-based and inclusive; sequences are upper case and on the forward strand.
-    `annotations` holds the columns that later steps add, as the text that the table shows, so that
-    a pipe and a single process see the very same values.
+    Each step that has seen it adds a record. `extra` has the cells of a table that no field holds.
     """
 
     sample: str
@@ -64,11 +97,21 @@ class Array:
     left_flank: str = ""
     right_flank: str = ""
     flags: tuple[str, ...] = ()
-    annotations: Mapping[str, str] = field(default_factory=dict, hash=False)
+    origin: Origin | None = None
+    validation: Validation | None = None
+    subtyping: SubtypeCall | None = None
+    transcription: StrandCall | None = None
+    cas: CasEvidence | None = None
+    rejection: Rejection | None = None
+    extra: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     @property
     def array_id(self) -> str:
         return f"{self.sample}:{self.contig}:{self.start}-{self.end}"
+
+    @property
+    def n_spacers(self) -> int:
+        return max(self.n_repeats - 1, 0)
 
     @property
     def sequence(self) -> str:
@@ -83,35 +126,64 @@ class Array:
 
     @property
     def strand(self) -> str:
-        return self.annotations.get("strand") or "."
+        return self.transcription.strand if self.transcription else "."
 
     @property
     def subtype(self) -> str | None:
-        return self.annotations.get("subtype") or None
+        return (self.subtyping.subtype or None) if self.subtyping else None
 
     @property
     def probability(self) -> float | None:
-        return self._number("probability")
+        return self.subtyping.probability if self.subtyping else None
 
     @property
     def validity(self) -> float | None:
-        return self._number("validity")
+        return self.validation.validity if self.validation else None
 
-    def _number(self, column: str) -> float | None:
-        cell = self.annotations.get(column)
-        return float(cell) if cell else None
+    @property
+    def annotations(self) -> dict[str, str]:
+        """The records and `extra`, as the cells that a table shows."""
+        # The one import against the grain: only formats/ makes text.
+        from crisprsift.formats.columns import annotations
+
+        return annotations(self)
+
+    def distinct_repeats(self) -> dict[str, int]:
+        """Each repeat and its copies, the commonest first; the consensus for an import that lists no copies."""
+        counts = Counter(self.repeats) or {self.consensus: self.n_repeats or 1}
+        # Ties go by the canonical spelling, so that the mirrored array gives the same order.
+        return dict(sorted(counts.items(), key=lambda item: (-item[1], canonical(item[0]))))
 
     def parts(self) -> Iterator[Part]:
         """Repeats and spacers from left to right."""
-        start = self.start
-        for index in range(len(self.repeats) + len(self.spacers)):
-            is_repeat = index % 2 == 0
-            sequence = (self.repeats if is_repeat else self.spacers)[index // 2]
-            yield Part(is_repeat, start, start + len(sequence) - 1, sequence)
-            start += len(sequence)
+        return self._parts(is_reversed=False)
 
-    def annotated(self, **cells: str) -> "Array":
-        return replace(self, annotations={**self.annotations, **cells})
+    def transcribed_parts(self) -> Iterator[Part]:
+        """Repeats and spacers as they are transcribed: in that order, and reading that way."""
+        return self._parts(is_reversed=self.strand == "-")
+
+    def _parts(self, is_reversed: bool) -> Iterator[Part]:
+        sequences = [""] * (len(self.repeats) + len(self.spacers))
+        sequences[::2], sequences[1::2] = self.repeats, self.spacers
+        marks: list[Mark | None] = [None] * len(sequences)
+        for flag, marked in _MARKS.items():
+            for index, mark in marked.items() if flag in self.flags else ():
+                if -len(marks) <= index < len(marks):
+                    marks[index] = mark
+        starts = list(accumulate(map(len, sequences), initial=self.start))
+        ends = [start - 1 for start in starts[1:]]
+        if is_reversed:
+            sequences = list(_reverse_complement_all(sequences))
+            starts, ends, marks = starts[-2::-1], ends[::-1], marks[::-1]
+        # A survey has millions of these, and this way no Python runs for each.
+        numbers = chain.from_iterable(zip(count(1), count(1), strict=False))
+        return map(
+            _new_part, zip(cycle((True, False)), starts, ends, sequences, numbers, marks, strict=False)
+        )
+
+    def transcribed(self) -> "Array":
+        """The array as it is transcribed; on the forward strand if that is unknown."""
+        return self.reverse_complement() if self.strand == "-" else self
 
     def reverse_complement(self, contig_length: int | None = None) -> "Array":
         """The array on the other strand. Its coordinates stay, unless the contig's length is given."""
@@ -141,9 +213,17 @@ class Array:
             )
 
 
-def _reverse_complement_all(sequences: tuple[str, ...]) -> tuple[str, ...]:
+class ArrayRepeat(NamedTuple):
+    """One of an array's distinct repeats, with its own call."""
+
+    array: Array
+    n_copies: int
+    call: RepeatCall
+
+
+def _reverse_complement_all(sequences: Sequence[str]) -> tuple[str, ...]:
     return tuple(reverse_complement(",".join(sequences)).split(",")) if sequences else ()
 
 
-# Takes the arrays that a step drops, annotated with `step`, `reason` and `explanation`.
+# Takes the arrays that a step drops, each with its `rejection`.
 OnReject = Callable[[Array], None]

@@ -1,6 +1,6 @@
 """Arrays of one spacer, which only their repeat can tell from any other duplication."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -12,11 +12,9 @@ from crisprsift.detection.copies import DEGENERATE_MISMATCHES
 from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.placement import best_copy
 from crisprsift.detection.refinement import Candidate, has_array_shape, to_array
-from crisprsift.filtering import filter_arrays
 from crisprsift.models.known_repeats import bundled_repeats
 from crisprsift.sequence.dna import canonical, reverse_complement
 from crisprsift.sequence.encoding import encode
-from crisprsift.validation import Validator
 
 # The better of the two copies may differ from the repeat this much, as a share of its length.
 _MATCH_MISMATCHES = 0.12
@@ -58,17 +56,16 @@ def _words(repeats: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]
 
 
 @cache
-def _models() -> tuple[Validator, _WordIndex]:
-    return Validator(), _WordIndex(bundled_repeats().repeats)
+def _known() -> _WordIndex:
+    return _WordIndex(bundled_repeats().repeats)
 
 
-def settle_pairs(arrays: Sequence[Array], options: DetectionOptions) -> list[Array]:
-    """One sample's candidates, less the pairs of copies whose repeat is neither known nor a valid longer array's.
+def settle_pairs(arrays: Sequence[Array], valid: Iterable[Array], options: DetectionOptions) -> list[Array]:
+    """One sample's candidates, less the pairs of copies whose repeat is neither known nor that of one of `valid`.
 
     The pairs that stay take that repeat's boundaries. With `min_repeats` 2 the others stay as they are.
     """
-    validator, known = _models()
-    valid = validator.validate(filter_arrays(array for array in arrays if array.n_repeats > 2))
+    known = _known()
     own = _WordIndex(sorted({canonical(array.consensus) for array in valid}))
     settled: list[Array] = []
     for index, array in enumerate(arrays):

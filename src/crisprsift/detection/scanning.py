@@ -35,7 +35,7 @@ class SampleScan(NamedTuple):
     arrays: list[Array]
 
 
-def scan_samples(
+def search_samples(
     samples: Iterable[Sample], options: DetectionOptions, threads: int = 1
 ) -> Iterator[SampleScan]:
     workspace = _Workspace(options)
@@ -44,25 +44,14 @@ def scan_samples(
         yield job.result()
 
 
-def find_in_contigs(
-    contigs: Iterable[tuple[str, str]], options: DetectionOptions | None = None, sample: str = "sample"
-) -> list[Array]:
+def search_contigs(contigs: Iterable[tuple[str, str]], options: DetectionOptions, sample: str) -> list[Array]:
     """The candidates in some named sequences that are already in memory."""
-    workspace = _Workspace(options or DetectionOptions())
+    workspace = _Workspace(options)
     parser = FastaParser((f">{name}\n{sequence}\n".encode() for name, sequence in contigs), sample, 1)
     arrays = []
     while parser.fill(workspace.block):
         arrays += [array for _, found in workspace.search_block(sample) for array in found]
-    return _settled(arrays, workspace.options)
-
-
-def _settled(arrays: list[Array], options: DetectionOptions) -> list[Array]:
-    """The second pass over a sample's candidates, if there is one."""
-    if not options.one_spacer:
-        return arrays
-    from crisprsift.detection.one_spacer import settle_pairs
-
-    return settle_pairs(arrays, options)
+    return arrays
 
 
 def _run_in_threads(jobs: Iterator["_SampleJob"], threads: int) -> Iterator["_SampleJob"]:
@@ -97,7 +86,6 @@ class _Workspace(threading.local):
     """Each thread's own buffers."""
 
     def __init__(self, options: DetectionOptions) -> None:
-        self.options = options
         turned = replace(
             options, left_agreement=options.right_agreement, right_agreement=options.left_agreement
         )
@@ -179,7 +167,7 @@ class _SampleJob:
         error = self._error or self._ambiguous_name({name: arrays[0].contig for name, arrays in contigs})
         summary = SampleSummary(self._sample, len(self._name_hashes), self._length, error)
         found = [] if error else [array for _, arrays in contigs for array in arrays]
-        return SampleScan(summary, _settled(found, self._workspace.options))
+        return SampleScan(summary, found)
 
     def _ambiguous_name(self, with_arrays: dict[int, str]) -> str:
         if not with_arrays:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from statistics import fmean, pstdev
@@ -10,6 +11,7 @@ from statistics import fmean, pstdev
 from rapidfuzz.distance import Hamming
 
 from crisprsift.core.arrays import Array, OnReject
+from crisprsift.core.findings import Rejection
 from crisprsift.filtering.options import FilterOptions
 from crisprsift.sequence.composition import commonest_triplet_share, tandem_cover
 from crisprsift.sequence.identity import MAX_COMPARED, mean_identity
@@ -43,7 +45,7 @@ def filter_arrays(
         for reason, rule in RULES.items():
             if explanation := rule(canonical, options):
                 if on_reject:
-                    on_reject(array.annotated(step=STEP, reason=reason, explanation=explanation))
+                    on_reject(replace(array, rejection=Rejection(STEP, reason, explanation)))
                 break
         else:
             yield array

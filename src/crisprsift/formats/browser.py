@@ -7,16 +7,16 @@ from operator import add
 from typing import TextIO
 
 from crisprsift.core.arrays import Array
-from crisprsift.formats.labels import Elements, element_name, one_word, percent_encode, with_ids
+from crisprsift.formats.cells import PROBABILITY
+from crisprsift.formats.labels import one_word, part_name, percent_encode, with_ids
 from crisprsift.sequence.dna import reverse_complement
 
 # Both from the GFF3 specification, version 1.26.
 _RESERVED_IN_SEQID = re.compile(r"[^a-zA-Z0-9.:^*$@!+_?|-]")
 _RESERVED_IN_ATTRIBUTE = re.compile(r"[\x00-\x1f\x7f%;=&,]")
 # The Sequence Ontology has no term for a spacer; these are the ones that CRISPRDetect made customary.
-_ELEMENT_TYPES = ("direct_repeat", "binding_site")
+_PART_TYPES = {True: "direct_repeat", False: "binding_site"}
 _CRISPR_TERM = "SO:0001459"
-_COLUMNS_AS_ATTRIBUTES = ("subtype", "probability", "validity", "cas_subtype")
 _MAX_BED_SCORE = 1000
 
 
@@ -26,14 +26,11 @@ def write_gff3(arrays: Iterable[Array], stream: TextIO) -> None:
         parent = _escape(name)
         head = f"{percent_encode(_RESERVED_IN_SEQID, array.contig)}\tcrisprsift"
         tail = f".\t{array.strand}\t.\tID={parent}"
-        sequences, starts, ends, marks = Elements.of(array)
         children = [
-            f"{head}\t{_ELEMENT_TYPES[index % 2]}\t{starts[index]}\t{ends[index]}\t{tail}:{element};"
-            f"Parent={parent};Name={element};sequence={sequences[index]}"
-            for index, element in enumerate(map(element_name, range(len(sequences))))
+            f"{head}\t{_PART_TYPES[is_repeat]}\t{start}\t{end}\t{tail}:{(own := part_name(is_repeat, number))};"
+            f"Parent={parent};Name={own};sequence={sequence}{f';flags={mark}' if mark else ''}"
+            for is_repeat, start, end, sequence, number, mark in array.transcribed_parts()
         ]
-        for index, mark in marks.items():
-            children[index] += f";flags={mark}"
         if array.strand == "-":
             children.reverse()
         region = f"{head}\trepeat_region\t{array.start}\t{array.end}\t{tail};{_attributes(array)}"
@@ -62,7 +59,10 @@ def _attributes(array: Array) -> str:
         "rpt_family": "CRISPR",
         "rpt_unit_seq": reverse_complement(array.consensus) if array.strand == "-" else array.consensus,
         "n_repeats": str(array.n_repeats or ""),
-        **{column: array.annotations.get(column, "") for column in _COLUMNS_AS_ATTRIBUTES},
+        "subtype": array.subtype or "",
+        "probability": PROBABILITY.write(array.probability),
+        "validity": PROBABILITY.write(array.validity),
+        "cas_subtype": array.cas.subtype if array.cas else "",
     }
     escaped = {tag: _escape(value) for tag, value in values.items()}
     escaped["flags"] = ",".join(_escape(flag) for flag in array.flags if flag)

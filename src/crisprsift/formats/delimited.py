@@ -25,6 +25,7 @@ MAX_TITLE_LINES = 50
 MAX_COLUMNS = 100_000
 # What fits in 64 bits.
 _MAX_DIGITS = 18
+_NAMES = ("sample", "contig", "name", "file")
 
 csv.field_size_limit(MAX_LINE_LENGTH)
 
@@ -36,6 +37,13 @@ class Row(NamedTuple):
 
     def error(self, problem: str) -> DataError:
         return DataError(f"{self.source}, line {self.line}: {problem}")
+
+    def blank_missing(self, columns: Iterable[str]) -> None:
+        """R writes NA for an empty cell. In a column of names, it is a name."""
+        if "NA" in self.cells.values():
+            self.cells.update(
+                {each: "" for each in columns if self.cells.get(each) == "NA" and each not in _NAMES}
+            )
 
     def integer(self, column: str) -> int:
         cell = self.cells[column]

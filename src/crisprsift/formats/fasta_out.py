@@ -1,24 +1,25 @@
 """Spacers, repeats and whole arrays as FASTA, each in the direction of transcription."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import TextIO
 
 from crisprsift.core.arrays import Array
-from crisprsift.formats.labels import Elements, element_name, one_word, transcribed, with_ids
+from crisprsift.formats.labels import one_word, part_name, with_ids
 
 
 def write_spacers(arrays: Iterable[Array], stream: TextIO) -> None:
     for name, array in with_ids(arrays):
         array.require_spacers("a FASTA of spacers")
-        stream.write(_element_records(name, array, first=1))
+        stream.write(_part_records(name, array, is_repeat=False))
 
 
 def write_repeats(arrays: Iterable[Array], stream: TextIO) -> None:
     """Every copy, or the consensus of an array that was imported without them."""
     for name, array in with_ids(arrays):
         stream.write(
-            _element_records(name, array, first=0)
-            or f">{name}:consensus {_describe(array)}\n{transcribed(array).consensus}\n"
+            _part_records(name, array, is_repeat=True)
+            or f">{name}:consensus {_describe(array)}\n{array.transcribed().consensus}\n"
         )
 
 
@@ -26,16 +27,18 @@ def write_arrays(arrays: Iterable[Array], stream: TextIO) -> None:
     for name, array in with_ids(arrays):
         array.require_spacers("a FASTA of whole arrays")
         flags = f" flags={one_word(','.join(array.flags))}" if array.flags else ""
-        stream.write(f">{name} {_describe(array)}{flags}\n{transcribed(array).sequence}\n")
+        stream.write(f">{name} {_describe(array)}{flags}\n{array.transcribed().sequence}\n")
 
 
-def _element_records(name: str, array: Array, first: int) -> str:
-    sequences, starts, ends, marks = Elements.of(array)
+def _part_records(name: str, array: Array, is_repeat: bool) -> str:
     description = _describe(array)
+    parts = islice(array.transcribed_parts(), not is_repeat, None, 2)
     return "".join(
-        f">{name}:{element_name(index)} location={starts[index]}-{ends[index]} {description}"
-        f"{f' flags={marks[index]}' if index in marks else ''}\n{sequences[index]}\n"
-        for index in range(first, len(sequences), 2)
+        [
+            f">{name}:{part_name(is_repeat, number)} location={start}-{end} {description}"
+            f"{f' flags={mark}' if mark else ''}\n{sequence}\n"
+            for _, start, end, sequence, number, mark in parts
+        ]
     )
 
 

@@ -1,15 +1,45 @@
-"""The output of featurize, read back into arrays and their repeats' features."""
+"""The table of featurize: an array's columns, then one of its repeats and that repeat's features."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
+from operator import attrgetter, itemgetter
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
-from crisprsift.formats.table import ArrayReader
+from crisprsift.formats.delimited import format_row
+from crisprsift.formats.table import MAX_REPEAT_LENGTH, ArrayReader, array_cells, parse_array
 from crisprsift.sequence.features import KMER_PREFIX, MEASURES, Features, FeatureSet
-from crisprsift.subtyping.featurizing import distinct_repeats
+
+# A k-mer's count over both strands.
+_COUNTS = np.array(list(map(str, range(2 * MAX_REPEAT_LENGTH + 1))), object)
+
+
+class RepeatFeatures(NamedTuple):
+    array: Array
+    repeat: str
+    n_copies: int
+    values: Features
+    triplets: Sequence[float]
+
+
+def write_features(
+    rows: Iterable[RepeatFeatures], stream: TextIO, columns: Sequence[str], names: Sequence[str]
+) -> None:
+    """`columns` are the arrays' own, and `names` the features'."""
+    added = ["repeat", "repeat_count", *names]
+    kept = [column for column in columns if column not in set(added)]
+    stream.write(format_row([*kept, *added]))
+    for array, repeats in groupby(rows, attrgetter("array")):
+        cells = array_cells(array)
+        own = format_row([cells.get(column, "") for column in kept]).removesuffix("\n")
+        for _, repeat, n_copies, values, triplets in repeats:
+            measures = [str(len(repeat)), f"{values[1]:.4f}", f"{values[2]:.4f}"]
+            counts = _COUNTS[values[len(MEASURES) :].astype(int)].tolist()
+            shares = [f"{share:.4f}" for share in triplets]
+            stream.write("\t".join([own, repeat, str(n_copies), *measures, *counts, *shares]) + "\n")
 
 
 def has_features(columns: Sequence[str]) -> bool:
@@ -39,29 +69,30 @@ def _is_triplet(column: str) -> bool:
 def read_featurized(table: ArrayReader, needed: FeatureSet) -> Iterator[tuple[Array, dict[str, Features]]]:
     """Each array once, without the added columns, and the `needed` features of each of its repeats."""
     names = _find_columns(table, needed)
-    kept = array_columns(table.columns)
-    current: Array | None = None
-    expected: set[str] = set()
-    features: dict[str, Features] = {}
-    for row in table:
-        cells = row.annotations
-        array = replace(row, annotations={column: cells[column] for column in kept if column in cells})
-        if current is None:
-            current, expected, features = array, set(distinct_repeats(array)), {}
-        repeat = cells["repeat"].upper()
-        if array != current or repeat not in expected:
-            raise _incomplete(table, current)
-        try:
-            features[repeat] = np.array([float(cells[name].replace(",", ".")) for name in names], np.float32)
-            np.asarray_chkfinite(features[repeat])
-        except ValueError:
-            raise DataError(f"{table.name}: a feature of {array.array_id} is not a number") from None
-        expected.remove(repeat)
-        if not expected:
-            yield current, features
-            current = None
-    if current:
-        raise _incomplete(table, current)
+    feature_cells = itemgetter(*names)
+    kept = [column for column in array_columns(table.columns) if column in table.given_columns]
+    rows = table.rows()
+    for first in rows:
+        own = {column: first.cells[column] for column in kept}
+        array = parse_array(first._replace(cells=dict(own)))
+        expected = array.distinct_repeats()
+        features = {}
+        for row in chain([first], islice(rows, len(expected) - 1)):
+            if not own.items() <= row.cells.items():
+                raise _incomplete(table, array)
+            features[row.cells["repeat"].upper()] = _numbers(feature_cells(row.cells), table, array)
+        if features.keys() != expected.keys():
+            raise _incomplete(table, array)
+        yield array, features
+
+
+def _numbers(cells: Sequence[str], table: ArrayReader, array: Array) -> Features:
+    try:
+        return np.asarray_chkfinite("\t".join(cells).replace(",", ".").split("\t"), np.float32).reshape(
+            len(cells)
+        )
+    except ValueError:
+        raise DataError(f"{table.name}: a feature of {array.array_id} is not a number") from None
 
 
 def _find_columns(table: ArrayReader, needed: FeatureSet) -> list[str]:

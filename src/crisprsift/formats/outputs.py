@@ -100,6 +100,11 @@ def output_folder(target: Path, replaces: Iterable[str] = ()) -> Iterator[Path]:
                 file.replace(target / file.name)
 
 
+def open_text(path: Path) -> TextIO:
+    """A new file in the folder that `output_folder` gave."""
+    return open(path, "w", encoding="utf-8", errors="backslashreplace", newline="")
+
+
 def refuse_overwrite(outputs: Iterable[Source], inputs: Iterable[Source | None]) -> None:
     existing = {_identity(output): output for output in outputs if os.path.isfile(output)}
     for source in inputs if existing else ():

@@ -7,9 +7,10 @@ from typing import TextIO
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
+from crisprsift.formats.cells import respelt
+from crisprsift.formats.columns import CALL_COLUMNS, added_cells
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.streams import Source
-from crisprsift.formats.table import probabilities
 from crisprsift.sequence.dna import reverse_complement
 
 # After the three that name the locus: each heading, and the column of the per-repeat table that fills it.
@@ -55,7 +56,7 @@ def paper_rows(array: Array, repeat_rows: Sequence[Cells] = ()) -> Iterator[list
 def read_per_repeat(source: Source) -> dict[str, list[Cells]]:
     rows: dict[str, list[Cells]] = {}
     for row in Table(source, ("array_id", "repeat", "repeat_count")):
-        cells = row.cells | probabilities(row)
+        cells = respelt(row, CALL_COLUMNS)
         kept = {column: cells.get(column, "") for column in REPEAT_HEADINGS.values()}
         rows.setdefault(cells["array_id"], []).append(kept)
     return rows
@@ -68,12 +69,13 @@ def spreadsheet_text(cell: str) -> str:
 def _rows_from_array(array: Array) -> Iterator[Cells]:
     from rapidfuzz.distance.Levenshtein import distance
 
-    known = array.annotations.get("strain_repeat", "")
+    cells = added_cells(array)
+    known = cells.get("strain_repeat", "")
     strands = (known, reverse_complement(known)) if known else ()
     for repeat, copies in Counter(array.whole_repeats).most_common() or [(array.consensus, array.n_repeats)]:
         edits = min((distance(repeat, strand) for strand in strands), default="")
         yield {
-            **array.annotations,
+            **cells,
             "repeat": repeat,
             "repeat_count": str(copies or ""),
             "strain_edit_distance": str(edits),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from crisprsift.core.errors import DataError
+from crisprsift.core.findings import KnownStrain
 from crisprsift.formats.delimited import MAX_TITLE_LINES, SEPARATORS, Row, Table, column_key, excerpt
 from crisprsift.formats.streams import Source, read_lines, source_name
 from crisprsift.formats.table import MAX_REPEAT_LENGTH
@@ -139,8 +140,8 @@ def _names_repeat_column(line: str) -> bool:
     return not keys.isdisjoint({"repeat", *REPEAT_ALIASES})
 
 
-def read_reference(source: Source) -> list[tuple[str, str, str, str, str]]:
-    """Strain, accession, location, subtype and repeat; of rows with one repeat, the first with a strain.
+def read_reference(source: Source) -> list[KnownStrain]:
+    """An entry for each repeat: of its rows, the first with a strain.
 
     Public lists hold a few repeats with stray characters, which are left out with a warning.
     """
@@ -150,7 +151,7 @@ def read_reference(source: Source) -> list[tuple[str, str, str, str, str]]:
     def cell(row: Row, *names: str) -> str:
         return next((row.cells[own[name]] for name in names if name in own), "")
 
-    entries: dict[str, tuple[str, str, str, str, str]] = {}
+    entries: dict[str, KnownStrain] = {}
     skipped = []
     for count, row in enumerate(table, 1):
         if count > MAX_REFERENCE_ROWS:
@@ -160,13 +161,15 @@ def read_reference(source: Source) -> list[tuple[str, str, str, str, str]]:
         except DataError as error:
             skipped.append(error)
             continue
-        if repeat in entries and entries[repeat][0]:
+        if repeat in entries and entries[repeat].name:
             continue
         ranges = [f"{cell(row, start)}-{cell(row, end)}" for start, end in _RANGE_COLUMNS if cell(row, start)]
         location = cell(row, "location", "range") or "".join(ranges[:1])
         accession = cell(row, *_ACCESSION_COLUMNS)
         subtype = cell(row, "subtype")
-        entries[repeat] = cell(row, *_STRAIN_COLUMNS) or accession, accession, location, subtype, repeat
+        entries[repeat] = KnownStrain(
+            cell(row, *_STRAIN_COLUMNS) or accession, accession, location, subtype, repeat
+        )
     if not entries:
         raise skipped[0] if skipped else DataError(f"{table.name} holds no repeats")
     if skipped:

@@ -7,12 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crisprsift.core.errors import DataError, UsageError
+from crisprsift.formats.cells import INTEGER, Column
 from crisprsift.formats.delimited import Row, Table, excerpt
 from crisprsift.formats.streams import STANDARD_STREAM, Source, read_lines, source_name
 
 COMPRESSION_EXTENSIONS = ("gz", "bgz", "bz2", "xz", "zst")
 SEQUENCE_EXTENSIONS = ("fna", "fa", "fasta", "fas", "fsa", "gb", "gbk", "gbff", "genbank", "embl")
-SAMPLE_COLUMNS = ("sample", "file", "n_contigs", "length", "status", "message")
+SUMMARY_COLUMNS = (
+    Column("sample"), Column("file"), Column("n_contigs", INTEGER), Column("length", INTEGER), Column("status"),
+    Column("message"),
+)  # fmt: skip
 
 _SAMPLE_ALIASES = dict.fromkeys(("sample_id", "sample_name", "name"), "sample")
 

@@ -6,7 +6,7 @@ import lzma
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice
@@ -30,8 +30,28 @@ _BGZIP_HEADER = 16
 Source = str | os.PathLike[str]
 
 
+class InMemory(os.PathLike[str]):
+    """Bytes that stand in for a file, so that they are read by the same rules. Its path is only for messages."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        self._name = name
+        self.content = content
+
+    @classmethod
+    def of_contigs(cls, sample: str, contigs: Iterable[tuple[str, str]]) -> "InMemory":
+        return cls(sample, b"".join(f">{name}\n{sequence}\n".encode() for name, sequence in contigs))
+
+    def __fspath__(self) -> str:
+        return f"<{self._name}>"
+
+
 def source_name(source: Source) -> str:
     return "standard input" if source == STANDARD_STREAM else os.fspath(source)
+
+
+def is_pipe(source: Source) -> bool:
+    """Whether it can be read only once."""
+    return source == STANDARD_STREAM or (os.path.exists(source) and not os.path.isfile(source))
 
 
 def empty_input(source: Source) -> DataError:
@@ -42,6 +62,9 @@ def empty_input(source: Source) -> DataError:
 @contextmanager
 def open_binary(source: Source) -> Iterator[BinaryIO]:
     """The decompressed bytes. A failure to open or read them becomes a DataError that names the file."""
+    if isinstance(source, InMemory):
+        yield io.BytesIO(source.content)
+        return
     try:
         # Given a descriptor and no name, xopen goes by the content, which a wrong extension can't mislead.
         with (

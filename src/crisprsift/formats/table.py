@@ -6,28 +6,30 @@ from typing import TextIO
 
 from crisprsift.core.arrays import MAX_COPIES, Array
 from crisprsift.core.errors import DataError
+from crisprsift.formats.cells import INTEGER, WORDS, Column, names
+from crisprsift.formats.columns import added_cells, read_added
 from crisprsift.formats.delimited import Row, Table, TableWriter, excerpt
 from crisprsift.formats.streams import Source
 from crisprsift.sequence.dna import IUPAC_CODES
 
-ARRAY_COLUMNS = (
-    "sample", "contig", "array_id", "start", "end", "n_repeats", "consensus",
-    "repeats", "spacers", "left_flank", "right_flank", "flags",
+LOCUS_COLUMNS = (
+    Column("sample"), Column("contig"), Column("array_id"), Column("start", INTEGER), Column("end", INTEGER),
 )  # fmt: skip
-REJECTED_COLUMNS = (*ARRAY_COLUMNS, "validity", "step", "reason", "explanation")
+FOUND_COLUMNS = (
+    *LOCUS_COLUMNS, Column("n_repeats", INTEGER), Column("consensus"), Column("repeats", WORDS),
+    Column("spacers", WORDS), Column("left_flank"), Column("right_flank"), Column("flags", WORDS),
+)  # fmt: skip
+ARRAY_COLUMNS = names(FOUND_COLUMNS)
 REQUIRED_COLUMNS = ("sample", "contig", "start", "end", "consensus")
-# Three decimals each, restored on reading: spreadsheets drop zeros and may use a comma.
-PROBABILITY_COLUMNS = ("validity", "probability", "runner_up_probability")
-# Read under a heading in any case, and as empty where R has written NA.
-_OPTIONAL_COLUMNS = {*ARRAY_COLUMNS, *PROBABILITY_COLUMNS, "strand", "subtype", "cas_subtype"} - {
-    *REQUIRED_COLUMNS
-}
+# Read under a heading in any case.
+_OPTIONAL_COLUMNS = {
+    *ARRAY_COLUMNS, "validity", "probability", "runner_up_probability", "strand", "subtype", "cas_subtype",
+} - {*REQUIRED_COLUMNS}  # fmt: skip
 # Natural repeats stay under 60 nt. Folding one takes the cube of its length.
 MAX_REPEAT_LENGTH = 200
 
 _CODES = IUPAC_CODES.encode()
 _CODES_AND_COMMA = _CODES + b","
-_OWN_COLUMNS = frozenset(ARRAY_COLUMNS)
 
 
 class ArrayReader:
@@ -37,17 +39,21 @@ class ArrayReader:
         self._sources = [sources] if isinstance(sources, str | PathLike) else list(sources)
         self._first = open_array_table(self._sources[0])
         self.name = self._first.name
-        self.columns = list(dict.fromkeys([*ARRAY_COLUMNS, *self._first.columns]))
+        self.given_columns = self._first.columns
+        self.columns = list(dict.fromkeys([*ARRAY_COLUMNS, *self.given_columns]))
 
     def __iter__(self) -> Iterator[Array]:
-        yield from map(parse_array, self._first)
+        return map(parse_array, self.rows())
+
+    def rows(self) -> Iterator[Row]:
+        yield from self._first
         for source in self._sources[1:]:
             table = open_array_table(source)
             if different := set(table.columns) ^ set(self._first.columns):
                 raise DataError(
                     f"{table.name} and {self.name} differ in columns: {', '.join(sorted(different))}"
                 )
-            yield from map(parse_array, table)
+            yield from table
 
 
 class ArrayWriter:
@@ -76,7 +82,7 @@ def array_cells(array: Array) -> dict[str, str]:
         "left_flank": array.left_flank,
         "right_flank": array.right_flank,
         "flags": ",".join(array.flags),
-        **array.annotations,
+        **added_cells(array),
     }
 
 
@@ -84,15 +90,11 @@ def parse_array(row: Row) -> Array:
     cells = row.cells
     if cells["start"].lower() == "start":
         raise row.error("a second header with other columns: join only tables from the same step")
-    if "NA" in cells.values():
-        cells |= {column: "" for column in _OPTIONAL_COLUMNS if cells.get(column) == "NA"}
-    if cells.get("strand", "") not in ("", "+", "-", "."):
-        raise row.error(f"strand must be +, - or ., not {excerpt(cells['strand'])}")
+    row.blank_missing(_OPTIONAL_COLUMNS)
     for column in REQUIRED_COLUMNS:
         if not cells[column]:
             raise row.error(f"{column} is empty")
     repeats = _sequences(row, "repeats")
-    annotations = {column: cell for column, cell in cells.items() if column not in _OWN_COLUMNS}
     array = Array(
         sample=cells["sample"],
         contig=cells["contig"],
@@ -105,15 +107,11 @@ def parse_array(row: Row) -> Array:
         left_flank=_dna(row, "left_flank"),
         right_flank=_dna(row, "right_flank"),
         flags=tuple(cells["flags"].split(",")) if cells.get("flags") else (),
-        annotations=annotations | probabilities(row),
+        **read_added(row, ARRAY_COLUMNS),
     )
     if problem := inconsistency(array):
         raise row.error(problem)
     return array
-
-
-def probabilities(row: Row) -> dict[str, str]:
-    return {column: f"{row.number(column):.3f}" for column in PROBABILITY_COLUMNS if row.cells.get(column)}
 
 
 def inconsistency(array: Array) -> str | None:

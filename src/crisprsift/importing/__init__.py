@@ -1,9 +1,12 @@
 """Other detectors' results as arrays."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from crisprsift.core.arrays import Array
+from crisprsift.core.findings import Origin
+from crisprsift.formats.columns import ORIGIN
 from crisprsift.formats.importers.recognition import read_calls
 from crisprsift.formats.streams import Source
 from crisprsift.formats.table import ARRAY_COLUMNS
@@ -12,7 +15,7 @@ from crisprsift.importing.recovery import without_contig
 
 __all__ = ["IMPORT_COLUMNS", "Imported", "import_arrays"]
 
-IMPORT_COLUMNS = (*ARRAY_COLUMNS, "source", "source_strand", "source_confidence")
+IMPORT_COLUMNS = (*ARRAY_COLUMNS, *ORIGIN.names)
 
 
 class Imported(NamedTuple):
@@ -43,7 +46,9 @@ def import_arrays(
     # `array_id` has to name one row, and CRISPRDetect can print an array twice.
     unique: dict[str, Array] = {}
     for array, (source, call) in zip(arrays, kept, strict=True):
-        twin = unique.setdefault(array.array_id, array.annotated(source=source))
+        twin = unique.setdefault(
+            array.array_id, replace(array, origin=Origin(source, call.strand, call.confidence))
+        )
         if (twin.consensus, twin.spacers) != (array.consensus, array.spacers) and not call.is_discarded:
             raise call.error(
                 f"a second, different reading of {array.array_id}: give each result its own sample"

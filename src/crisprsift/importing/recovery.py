@@ -130,7 +130,7 @@ def _consensus(repeats: list[str]) -> str:
 def _checked(call: Call, array: Array) -> Array:
     if problem := inconsistency(array):
         raise call.error(problem)
-    return array.annotated(source_strand=call.strand, source_confidence=call.confidence)
+    return array
 
 
 def _mismatch(call: Call, problem: str) -> DataError:

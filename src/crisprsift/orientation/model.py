@@ -65,8 +65,7 @@ class StrandModel(NamedTuple):
         odds[[at for at, subtype in enumerate(subtypes) if subtype in thin]] = 0
         return odds
 
-    def log_odds(self, arrays: Sequence[Array]) -> NDArray[np.float64]:
-        subtypes = [array.annotations.get("best_subtype", "") for array in arrays]
+    def log_odds(self, arrays: Sequence[Array], subtypes: Sequence[str] = ()) -> NDArray[np.float64]:
         from_repeat = self.repeat_log_odds([array.consensus for array in arrays], subtypes)
         return from_repeat + (array_features(arrays) * self.array_weights).sum(axis=1)
 
@@ -76,9 +75,9 @@ def bundled_model() -> StrandModel:
     return StrandModel(**StoredModel.load(MODEL_KIND).weights)
 
 
-def predict_strands(arrays: Sequence[Array]) -> list[str]:
-    """`+`, `-` or `.` (unsure) for each array."""
-    return call_strands(bundled_model().log_odds(arrays))
+def predict_strands(arrays: Sequence[Array], subtypes: Sequence[str] = ()) -> list[str]:
+    """`+`, `-` or `.` (unsure) for each array, given its likeliest subtype."""
+    return call_strands(bundled_model().log_odds(arrays, subtypes))
 
 
 def repeat_strands(repeats: Sequence[str], subtypes: Sequence[str] = ()) -> list[str]:

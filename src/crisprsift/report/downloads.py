@@ -7,9 +7,10 @@ from functools import partial
 from typing import NamedTuple, TextIO
 
 from crisprsift.core.arrays import Array
+from crisprsift.formats.cells import Cells
 from crisprsift.formats.fasta_out import write_arrays, write_spacers
 from crisprsift.formats.paper_csv import REPEAT_HEADINGS, spreadsheet_text, write_csv
-from crisprsift.report.findings import Cells, Findings
+from crisprsift.report.findings import Findings
 
 Exporter = Callable[[Iterable[Array], TextIO], None]
 

@@ -2,41 +2,39 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from crisprsift.core.arrays import Array
+from crisprsift.formats.cells import Cells
 from crisprsift.formats.delimited import Row, Table, column_key
 from crisprsift.formats.streams import Source, read_lines
-from crisprsift.formats.table import REQUIRED_COLUMNS, open_array_table, parse_array, probabilities
-from crisprsift.results.folder import ARRAYS, REJECTED, REPEATS, RUN_RECORD, SAMPLES
+from crisprsift.formats.table import REQUIRED_COLUMNS, open_array_table, parse_array
 from crisprsift.results.provenance import Record, read_record
+from crisprsift.results.tables import ARRAYS, REJECTED, REPEATS, RUN_RECORD, SAMPLES, TABLES, ResultTable
 
 # Browsers refuse a string over 512 MB, which the downloads of twice as many arrays would near.
 MAX_ARRAYS = 250_000
 MAX_REJECTED = 5000
 
-_EDIT_COLUMNS = ("edit_distance", "strain_edit_distance")
-# In any other column, NA is how R writes an empty cell.
-_NAMES = ("sample", "contig", "name", "file")
-
-Cells = dict[str, str]
-
 
 class Sources(NamedTuple):
-    arrays: Source
-    repeats: Source | None = None
-    rejected: Source | None = None
-    samples: Source | None = None
+    """`tables` has the arrays, and those of the others that were given."""
+
+    tables: dict[ResultTable[Any], Source]
     run_json: Source | None = None
 
     @classmethod
     def in_folder(cls, folder: Path) -> Self:
-        others = [folder / name for name in (REPEATS, REJECTED, SAMPLES, RUN_RECORD)]
-        return cls(folder / ARRAYS, *(path if path.exists() else None for path in others))
+        tables: dict[ResultTable[Any], Source] = {
+            table: folder / table.file
+            for table in TABLES
+            if table is ARRAYS or (folder / table.file).exists()
+        }
+        return cls(tables, folder / RUN_RECORD if (folder / RUN_RECORD).exists() else None)
 
 
 @dataclass
@@ -60,20 +58,17 @@ class Findings:
 
 def read_findings(sources: Sources) -> Findings:
     findings = Findings()
-    _read_main_table(sources.arrays, findings)
-    if sources.repeats:
-        findings.repeats = _read_repeats(sources.repeats, {array.array_id for array in findings.arrays})
-    if sources.rejected:
+    _read_main_table(sources.tables[ARRAYS], findings)
+    if repeats := sources.tables.get(REPEATS):
+        findings.repeats = _read_repeats(repeats, {array.array_id for array in findings.arrays})
+    if rejected := sources.tables.get(REJECTED):
         findings.rejected = []
-        for row in Table(sources.rejected, (*REQUIRED_COLUMNS, "reason")):
+        for row in Table(rejected, (*REQUIRED_COLUMNS, "reason")):
             findings.rejection_reasons[row.cells["reason"]] += 1
             if len(findings.rejected) < MAX_REJECTED:
                 findings.rejected.append(parse_array(row))
-    if sources.samples:
-        findings.samples = [
-            _checked(row, ("n_contigs", "length")).cells
-            for row in Table(sources.samples, ("sample", "status"))
-        ]
+    if samples := sources.tables.get(SAMPLES):
+        findings.samples = [SAMPLES.checked(row) for row in Table(samples, SAMPLES.required)]
     if sources.run_json:
         findings.run = read_record(sources.run_json)
     return findings
@@ -94,9 +89,9 @@ def _read_main_table(source: Source, findings: Findings) -> None:
         if key not in table.columns:
             table.columns[at] = key
     rows = iter(table)
-    kept = map(_checked, islice(rows, MAX_ARRAYS))
+    kept = islice(rows, MAX_ARRAYS)
     if is_repeat_list:
-        findings.repeat_list = [row.cells for row in kept]
+        findings.repeat_list = [REPEATS.checked(row) for row in kept]
     else:
         findings.arrays = list(_distinct_arrays(kept))
     findings.n_left_out = sum(1 for _ in rows)
@@ -105,6 +100,8 @@ def _read_main_table(source: Source, findings: Findings) -> None:
 def _distinct_arrays(rows: Iterator[Row]) -> Iterator[Array]:
     seen = set()
     for row in rows:
+        # The page shows users' own columns too, where NA is as empty.
+        row.blank_missing(row.cells)
         array = parse_array(row)
         if array.array_id in seen:
             raise row.error(f"{array.array_id} has a second row, where a report needs one row for each array")
@@ -120,17 +117,6 @@ def _read_repeats(source: Source, array_ids: set[str]) -> dict[str, list[Cells]]
         has_rows = True
         if row.cells["array_id"] in array_ids:
             # Most cells recur from row to row, and a survey has four of these rows to an array.
-            cells = {column: sys.intern(cell) for column, cell in _checked(row).cells.items()}
+            cells = {column: sys.intern(cell) for column, cell in REPEATS.checked(row).items()}
             repeats[cells["array_id"]].append(cells)
     return dict(repeats) if has_rows else None
-
-
-def _checked(row: Row, counts: Sequence[str] = _EDIT_COLUMNS) -> Row:
-    """The row with its numbers spelt as we write them, whatever a spreadsheet has made of them."""
-    if "NA" in row.cells.values():
-        row.cells.update(
-            {name: "" for name, cell in row.cells.items() if cell == "NA" and name not in _NAMES}
-        )
-    row.cells.update(probabilities(row))
-    row.cells.update({column: str(row.integer(column)) for column in counts if row.cells.get(column)})
-    return row

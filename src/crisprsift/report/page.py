@@ -11,6 +11,8 @@ from typing import Any, TextIO
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from crisprsift import __version__
+from crisprsift.core.subtypes import UNASSIGNED
+from crisprsift.formats.columns import added_cells
 from crisprsift.formats.samples import Sample
 from crisprsift.report import payload
 from crisprsift.report.assemblies import embeddable_assemblies
@@ -69,14 +71,14 @@ def write_page(findings: Findings, samples: Sequence[Sample], options: ReportOpt
 
 def _headline(findings: Findings) -> dict[str, Any]:
     """What the page says without its scripts."""
-    rows = [*(findings.repeat_list or ()), *(array.annotations for array in findings.arrays)]
+    rows = [*(findings.repeat_list or ()), *map(added_cells, findings.arrays)]
     subtypes = [row["subtype"] for row in rows if row.get("subtype")]
     return {
         "names": findings.sample_names(),
         "failed": [cells for cells in findings.samples or () if cells["status"] == "error"],
         "n_rows": len(rows),
-        "n_spacers": sum(max(array.n_repeats - 1, 0) for array in findings.arrays),
-        "n_confident": len(subtypes) - subtypes.count("unassigned") if subtypes else None,
+        "n_spacers": sum(array.n_spacers for array in findings.arrays),
+        "n_confident": len(subtypes) - subtypes.count(UNASSIGNED) if subtypes else None,
         "n_novel": sum(row.get("novel") == "yes" for row in rows),
         "knows_novelty": any(row.get("novel") for row in rows),
         "max_plain_rows": MAX_PLAIN_ROWS,

@@ -8,11 +8,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from crisprsift.core.arrays import Array
-from crisprsift.formats.labels import Elements, transcribed
+from crisprsift.core.findings import CasEvidence, SubtypeCall
+from crisprsift.formats.cells import Cells
+from crisprsift.formats.columns import SUBTYPING
+from crisprsift.formats.delimited import Row
 from crisprsift.formats.sequences import Contig
 from crisprsift.formats.table import MAX_REPEAT_LENGTH, array_cells
 from crisprsift.report.alignment import align_copies
-from crisprsift.report.findings import Cells, Findings
+from crisprsift.report.findings import Findings
 from crisprsift.sequence.dna import reverse_complement
 from crisprsift.sequence.folding import fold
 
@@ -39,11 +42,15 @@ def overview(
     detailed_ids = {array.array_id for array in detailed}
     places = [at for at, array in enumerate(findings.arrays) if array.array_id in detailed_ids]
     rows = [_summary(array) for array in findings.arrays]
+    calls = (
+        _calls(findings.repeat_list) if findings.repeat_list else [each.subtyping for each in findings.arrays]
+    )
     first_assembly = next(iter(assemblies.values()), ())
     with_arrays = {array.contig for array in findings.arrays}
     return {
         "isRepeatList": findings.repeat_list is not None,
         "rows": _by_column(findings.repeat_list or rows),
+        "records": _records(calls, [array.cas for array in findings.arrays]),
         "detailed": places,
         "withSequence": [at for at in places if findings.arrays[at].spacers],
         "samples": _by_column(sample_rows(findings)),
@@ -59,7 +66,7 @@ def sample_rows(findings: Findings) -> list[Cells]:
     n_arrays = Counter(array.sample for array in findings.arrays)
     n_spacers: Counter[str] = Counter()
     for array in findings.arrays:
-        n_spacers[array.sample] += max(array.n_repeats - 1, 0)
+        n_spacers[array.sample] += array.n_spacers
     return [
         summaries.get(name, {})
         | {"sample": name, "n_arrays": str(n_arrays[name]), "n_spacers": str(n_spacers[name])}
@@ -77,16 +84,31 @@ def details(findings: Findings, detailed: Iterable[Array]) -> list[tuple[str, di
 
 
 def _detail(array: Array, repeat_rows: Sequence[Cells]) -> dict[str, Any]:
-    """Elements, alignment and folds read in the direction of transcription; the rest is forward strand."""
-    oriented = transcribed(array)
+    """Parts, alignment and folds read in the direction of transcription; the rest is forward strand."""
+    oriented = array.transcribed()
     repeats = dict.fromkeys([oriented.consensus, *oriented.repeats])
     foldable = dict.fromkeys([*repeats, *map(reverse_complement, repeats), *oriented.spacers])
     return {
-        "elements": Elements.of(array)._asdict(),
+        "parts": list(array.transcribed_parts()),
         "aligned": align_copies(oriented)._asdict(),
         "folds": {sequence: fold(sequence) for sequence in foldable if len(sequence) <= MAX_REPEAT_LENGTH},
         "flanks": [array.left_flank, array.right_flank],
-        "calls": _by_column([_without(cells, _PLACE_COLUMNS) for cells in repeat_rows]),
+        "calls": {
+            "columns": _by_column([_without(cells, _PLACE_COLUMNS) for cells in repeat_rows]),
+            "records": _records(_calls(repeat_rows), []),
+        },
+    }
+
+
+def _calls(rows: Iterable[Cells]) -> list[SubtypeCall | None]:
+    return [SUBTYPING.read(Row(cells, "", 0)) for cells in rows]
+
+
+def _records(calls: Sequence[SubtypeCall | None], cas: Sequence[CasEvidence | None]) -> dict[str, Any]:
+    """The lists that the page draws, for each row."""
+    return {
+        "keyKmers": [call.key_kmers if call else () for call in calls],
+        "genes": [evidence.genes if evidence else () for evidence in cas],
     }
 
 

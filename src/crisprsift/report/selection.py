@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from crisprsift.core.arrays import Array
+from crisprsift.core.findings import SubtypeCall
 from crisprsift.report.options import ReportOptions
 
 
@@ -17,12 +18,16 @@ def pick_detailed(arrays: Sequence[Array], options: ReportOptions) -> list[Array
     return ranked[: options.report_details]
 
 
+def _call(array: Array) -> SubtypeCall:
+    return array.subtyping or SubtypeCall("")
+
+
 def _longest(arrays: Sequence[Array]) -> list[Array]:
     return sorted(arrays, key=lambda array: -array.n_repeats)
 
 
 def _novel(arrays: Sequence[Array]) -> list[Array]:
-    return sorted(arrays, key=lambda array: -int(array.annotations.get("edit_distance") or 0))
+    return sorted(arrays, key=lambda array: -(_call(array).closest.edits or 0))
 
 
 def _uncertain(arrays: Sequence[Array]) -> list[Array]:
@@ -31,10 +36,10 @@ def _uncertain(arrays: Sequence[Array]) -> list[Array]:
 
 def _varied(arrays: Sequence[Array]) -> list[Array]:
     """Subtypes take turns, with novel repeats as groups of their own, so that rare finds always get in."""
-    taken: Counter[tuple[str | None, ...]] = Counter()
+    taken: Counter[tuple[str | None, bool | None]] = Counter()
     turns = {}
     for array in arrays:
-        group = array.subtype, array.annotations.get("novel")
+        group = array.subtype, _call(array).is_novel
         turns[array.array_id] = taken[group]
         taken[group] += 1
     return sorted(arrays, key=lambda array: turns[array.array_id])

@@ -1,34 +1,15 @@
 """What a result was made with: the content of run.json."""
 
 import json
-from collections.abc import Iterable, Mapping
-from importlib import import_module
+from collections.abc import Iterable
 from typing import Any
 
-from crisprsift import __version__
 from crisprsift.core.errors import DataError
-from crisprsift.core.options import Options
 from crisprsift.formats.streams import Source, read_lines, source_name
 
 SECTIONS = ("versions", "models", "parameters")
 
 Record = dict[str, dict[str, Any]]
-
-# The libraries whose version can change a step's result, and the module of each.
-_LIBRARIES = {
-    "rf_validate": {"ViennaRNA": "RNA", "numpy": "numpy"},
-    "classify": {"numpy": "numpy"},
-    "cas_benchmark": {"pyrodigal": "pyrodigal", "pyhmmer": "pyhmmer"},
-}
-
-
-def step_record(step: str, options: Options, models: Mapping[str, str] | None = None) -> Record:
-    versions = {name: import_module(module).__version__ for name, module in _LIBRARIES.get(step, {}).items()}
-    return {
-        "versions": {"crisprsift": __version__} | versions,
-        "models": dict(models or {}),
-        "parameters": {step: options.parameters()},
-    }
 
 
 def read_record(source: Source, lines: Iterable[tuple[int, str]] | None = None) -> Record:

@@ -6,49 +6,44 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from crisprsift.core.findings import KnownRepeat, KnownStrain
 from crisprsift.sequence.edit_search import MAX_LENGTH
 from crisprsift.sequence.repeat_index import Neighbours, RepeatIndex
 
 
-class Entry(NamedTuple):
-    strain: str
-    accession: str
-    location: str
-    subtype: str
-    repeat: str
+class Closest(NamedTuple):
+    """Each has an item for each repeat asked about."""
 
-
-_NO_STRAIN = ("",) * 6
+    repeats: list[KnownRepeat]
+    strains: list[KnownStrain]
+    edits: NDArray[np.int32]
 
 
 class Catalogue:
     """Repeats that have only a subtype, and entries with a strain. Either may be absent, but not both."""
 
-    def __init__(self, typed: RepeatIndex | None, strains: Sequence[Entry]) -> None:
+    def __init__(self, typed: RepeatIndex | None, strains: Sequence[KnownStrain]) -> None:
         self.typed = typed
         self._strains = strains
         self._index = RepeatIndex([entry.repeat for entry in strains]) if strains else None
 
     @classmethod
-    def of(cls, entries: Sequence[Entry]) -> "Catalogue":
-        bare = [entry for entry in entries if not entry.strain]
+    def of(cls, entries: Sequence[KnownStrain]) -> "Catalogue":
+        bare = [entry for entry in entries if not entry.name]
         typed = RepeatIndex([e.repeat for e in bare], [e.subtype for e in bare]) if bare else None
-        return cls(typed, [entry for entry in entries if entry.strain])
+        return cls(typed, [entry for entry in entries if entry.name])
 
     def closest(
         self, repeats: Sequence[str], strain_distance: int, among_typed: Neighbours | None = None
-    ) -> tuple[list[tuple[str, ...]], NDArray[np.int32]]:
-        """Each repeat's cells from `closest_repeat` to `strain_edit_distance`, and its edit distance.
-
-        `among_typed` saves the search of `typed`, for a caller that has made it already.
-        """
+    ) -> Closest:
+        """`among_typed` saves the search of `typed`, for a caller that has made it already."""
         distance = np.full(len(repeats), MAX_LENGTH, np.int32)
-        cells: list[tuple[str, ...]] = [()] * len(repeats)
+        closest, strains = [KnownRepeat()] * len(repeats), [KnownStrain()] * len(repeats)
         if self.typed:
             nearest, distance, _ = among_typed or self.typed.neighbours(repeats)
             known, labels = self.typed.repeats, self.typed.labels
-            cells = [
-                (known[at], labels[at], str(edits), *_NO_STRAIN)
+            closest = [
+                KnownRepeat(known[at], labels[at], edits)
                 for at, edits in zip(nearest.tolist(), distance.tolist(), strict=True)
             ]
         if self._index:
@@ -56,9 +51,9 @@ class Catalogue:
             found = self._index.neighbours(repeats, np.maximum(distance - 1, strain_distance))
             for row in np.flatnonzero(found.nearest >= 0).tolist():
                 entry, edits = self._strains[found.nearest[row]], int(found.distance[row])
-                closest = (
-                    (entry.repeat, entry.subtype, str(edits)) if edits < distance[row] else cells[row][:3]
-                )
-                cells[row] = closest + ((*entry, str(edits)) if edits <= strain_distance else _NO_STRAIN)
+                if edits < distance[row]:
+                    closest[row] = KnownRepeat(entry.repeat, entry.subtype, edits)
+                if edits <= strain_distance:
+                    strains[row] = entry._replace(edits=edits)
             distance = np.minimum(distance, found.distance)
-        return cells, distance
+        return Closest(closest, strains, distance)

@@ -20,7 +20,7 @@ from sklearn.linear_model import LogisticRegression
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
-from crisprsift.detection import DetectionOptions, scan_samples
+from crisprsift.detection import DetectionOptions
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.samples import Sample
 from crisprsift.models.storage import StoredModel, file_checksum
@@ -34,6 +34,7 @@ from crisprsift.orientation.model import (
     array_features,
 )
 from crisprsift.sequence.dna import canonical, is_dna, reverse_complement
+from crisprsift.steps.detection import scan_samples
 
 SOURCES = ("repeats/oriented.tsv", "repeats/typed.tsv", "loci.tsv", "loci.fna.gz")
 

@@ -7,17 +7,18 @@ from random import Random
 from typing import NamedTuple
 
 from crisprsift.core.arrays import Array
-from crisprsift.detection import DetectionOptions, find_in_contigs
+from crisprsift.detection import DetectionOptions
 from crisprsift.formats.delimited import Table, excerpt
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.formats.streams import Source
 from crisprsift.formats.table import REQUIRED_COLUMNS, parse_array
+from crisprsift.steps.detection import find_in_contigs
 from crisprsift.training.simulation import Design, plant_array, plant_look_alike
 from crisprsift.training.truth import Loci, Locus, Truth
 from crisprsift.validation.evidence import FAR_FROM_KNOWN, gather_evidence
 from crisprsift.validation.explanation import ALIGNED_SPACERS, is_coding
 
-_LABELS = dict.fromkeys(("1", "true", "yes", "real"), True) | dict.fromkeys(("0", "false", "no"), False)
+LABELS = dict.fromkeys(("1", "true", "yes", "real"), True) | dict.fromkeys(("0", "false", "no"), False)
 
 _PAIRS = DetectionOptions(min_repeats=2)
 # A search that misses less brings more look-alikes to learn from, and those of two copies.
@@ -67,9 +68,9 @@ def read_examples(source: Source) -> list[Example]:
     examples = []
     for row in Table(source, (*REQUIRED_COLUMNS, "label")):
         label = row.cells["label"]
-        if label.lower() not in _LABELS:
+        if label.lower() not in LABELS:
             raise row.error(f"label must be 1 or 0 (or true or false), not {excerpt(label)}")
-        examples.append(Example(parse_array(row), _LABELS[label.lower()]))
+        examples.append(Example(parse_array(row), LABELS[label.lower()]))
     return examples
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from crisprsift.core.arrays import FLANK_LENGTH, Array
+from crisprsift.core.subtypes import FAMILY_RADIUS
 from crisprsift.sequence.composition import (
     column_excess,
     commonest_triplet_share,
@@ -22,8 +23,8 @@ from crisprsift.sequence.folding import TRIPLET_NAMES, fold, triplet_elements
 
 # Sequence is compared within this many central copies, so that the measures mean the same at any length.
 _WINDOW_COPIES = 9
-# Random 30-mers lie about 10 edits from the nearest known repeat; past this, nearness says nothing.
-FAR_FROM_KNOWN = 7
+# Random 30-mers lie about 10 edits from the nearest known repeat; outside a family, nearness says nothing.
+FAR_FROM_KNOWN = FAMILY_RADIUS + 1
 # Unrelated spacers share few words this long.
 _WORD = 8
 # Of unrelated spacers, about one pair in a thousand is this alike.
@@ -129,10 +130,12 @@ def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float])
     )
 
 
-def feature_matrix(arrays: Sequence[Array], evidence: Sequence[Evidence]) -> NDArray[np.float32]:
-    """A row of `FEATURE_NAMES` for each array."""
+def feature_matrix(
+    arrays: Sequence[Array], evidence: Sequence[Evidence], is_stranded: bool = False
+) -> NDArray[np.float32]:
+    """A row of `FEATURE_NAMES` for each array. Unless `is_stranded`, both strands fold one spelling."""
     rows = [
-        (*measures, *triplet_elements(canonical(array.consensus)))
+        (*measures, *triplet_elements(array.consensus if is_stranded else canonical(array.consensus)))
         for array, measures in zip(arrays, evidence, strict=True)
     ]
     return np.array(rows, np.float32)

@@ -1,19 +1,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from math import log
 
-import numpy as np
-from numpy.typing import NDArray
-
 from crisprsift.core.arrays import Array, Flag, OnReject
+from crisprsift.core.findings import PROBABILITY_DECIMALS, Rejection, Validation
 from crisprsift.core.threads import batched
 from crisprsift.models.known_repeats import bundled_index
 from crisprsift.models.storage import BUNDLED_DATA, StoredModel, reading_model
 from crisprsift.models.trees import Trees
 from crisprsift.sequence.dna import reverse_complement
-from crisprsift.sequence.folding import TRIPLET_NAMES, triplet_elements
+from crisprsift.sequence.folding import TRIPLET_NAMES
 from crisprsift.sequence.repeat_index import RepeatIndex
 from crisprsift.validation.evidence import (
     FAR_FROM_KNOWN,
@@ -27,7 +26,6 @@ from crisprsift.validation.options import ValidationOptions
 
 STEP = "rf_validate"
 MODEL_KIND = "validator"
-VALIDATION_COLUMNS = ("validity", "evidence")
 
 _BUNDLED = {"array": BUNDLED_DATA / "validator", "triplets": BUNDLED_DATA / "validator_crf"}
 _BATCH = 512
@@ -56,27 +54,20 @@ class Validator:
         self._reads_repeat_only = tuple(names) == TRIPLET_NAMES
 
     def validate(self, arrays: Iterable[Array], on_reject: OnReject | None = None) -> Iterator[Array]:
-        """The arrays that pass, with `VALIDATION_COLUMNS`. The others go to `on_reject`."""
+        """The arrays that pass, each with its `validation`. The others go to `on_reject`."""
         for batch in batched(arrays, _BATCH):
             evidence = evidence_of(batch, self._known or bundled_index())
-            for array, measures, score in zip(batch, evidence, self._score(batch, evidence), strict=True):
-                validity = f"{score:.3f}"
-                # One spacer shows too little to judge: such an array was reported for its repeat.
-                if float(validity) >= self._min_validity or Flag.ONE_SPACER in array.flags:
-                    yield array.annotated(validity=validity, evidence=describe(measures))
-                elif on_reject:
-                    reason, explanation = self._diagnose(array, measures)
-                    on_reject(
-                        array.annotated(validity=validity, step=STEP, reason=reason, explanation=explanation)
-                    )
-
-    def _score(self, arrays: Sequence[Array], evidence: Sequence[Evidence]) -> NDArray[np.float64]:
-        if self._reads_repeat_only:
             # CRF folds the repeat as the forward strand reads it.
-            features = np.array([triplet_elements(array.consensus) for array in arrays], np.float32)
-        else:
-            features = feature_matrix(arrays, evidence)[:, self._columns]
-        return self._trees.predict(features)[:, 0]
+            features = feature_matrix(batch, evidence, is_stranded=self._reads_repeat_only)
+            scores = self._trees.predict(features[:, self._columns])[:, 0].tolist()
+            for array, measures, score in zip(batch, evidence, scores, strict=True):
+                validity = round(score, PROBABILITY_DECIMALS)
+                # One spacer shows too little to judge: such an array was reported for its repeat.
+                if validity >= self._min_validity or Flag.ONE_SPACER in array.flags:
+                    yield replace(array, validation=Validation(validity, describe(measures)))
+                elif on_reject:
+                    rejection = Rejection(STEP, *self._diagnose(array, measures))
+                    on_reject(replace(array, validation=Validation(validity), rejection=rejection))
 
     def _diagnose(self, array: Array, evidence: Evidence) -> tuple[str, str]:
         if self._reads_repeat_only:

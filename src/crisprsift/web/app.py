@@ -17,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 
 from crisprsift.core.errors import CrisprsiftError
 from crisprsift.report.page import ASSETS, templates
-from crisprsift.results.folder import REPORT
+from crisprsift.results.tables import REPORT
 from crisprsift.web.guard import LOCAL_NAMES, SameOriginOnly
 from crisprsift.web.jobs import ARCHIVE, MAX_FILES, Job, Jobs
 from crisprsift.web.options import ServeOptions

@@ -18,7 +18,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from crisprsift.formats.delimited import excerpt
-from crisprsift.results.folder import REPEATS, REPORT, RUN_RECORD
+from crisprsift.results.tables import REPEATS, REPORT, RUN_RECORD
 from crisprsift.web.options import ServeOptions
 from crisprsift.web.settings import Settings
 
@@ -173,7 +173,7 @@ class Job:
                     *flags,
                 ]
             ]
-        table, record = results / REPEATS, results / RUN_RECORD
+        table, record = results / REPEATS.file, results / RUN_RECORD
         return [
             ["classify", "--repeats", *self._uploads, "-o", table, "--provenance", record, *flags],
             ["make_report", table, "--run-json", record, "-o", results / REPORT],

@@ -8,10 +8,15 @@ from urllib.parse import parse_qsl
 from crisprsift.core.errors import UsageError
 from crisprsift.core.options import DEFAULT_PRESET, Option, Options
 from crisprsift.formats.delimited import excerpt
-from crisprsift.pipeline import STEPS, Step
+from crisprsift.pipeline import STEPS
+from crisprsift.steps.base import Step
+from crisprsift.steps.cas import TypeByCas
+from crisprsift.steps.classification import Classifier
 
 ASSEMBLIES, REPEAT_LIST = "assemblies", "repeats"
-PRESETS = list(dict.fromkeys([DEFAULT_PRESET, *(name for step in STEPS for name in step.options.PRESETS)]))
+PRESETS = list(
+    dict.fromkeys([DEFAULT_PRESET, *(name for step in STEPS.values() for name in step.options_type.PRESETS)])
+)
 
 _TRUTH = {"yes": True, "no": False}
 _NUMBER_NAMES = {int: "a whole number", float: "a number"}
@@ -38,23 +43,21 @@ class Settings(NamedTuple):
 
 def form_sections() -> list[Section]:
     return [
-        Section(
-            step.title, _kinds(step), step.setting == "cas", [_field(step, each) for each in _offered(step)]
-        )
-        for step in STEPS
+        Section(step.title, _kinds(step), step is TypeByCas, [_field(step, each) for each in _offered(step)])
+        for step in STEPS.values()
     ]
 
 
-def _kinds(step: Step) -> tuple[str, ...]:
-    return (ASSEMBLIES, REPEAT_LIST) if step.setting == "classification" else (ASSEMBLIES,)
+def _kinds(step: type[Step[Any]]) -> tuple[str, ...]:
+    return (ASSEMBLIES, REPEAT_LIST) if step is Classifier else (ASSEMBLIES,)
 
 
-def _offered(step: Step) -> list[Option]:
+def _offered(step: type[Step[Any]]) -> list[Option]:
     """No option that names a file: a request mustn't choose what the server reads."""
-    return [option for option in step.options.describe() if option.type is not Path]
+    return [option for option in step.options_type.describe() if option.type is not Path]
 
 
-def _field(step: Step, option: Option) -> Field:
+def _field(step: type[Step[Any]], option: Option) -> Field:
     defaults = {preset: _text(getattr(_options(step, preset), option.name)) for preset in PRESETS}
     return Field(option, tuple(_TRUTH) if option.type is bool else option.choices or (), defaults)
 
@@ -65,8 +68,10 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _options(step: Step, preset: str, **values: Any) -> Options:
-    return step.options.preset(preset if preset in step.options.PRESETS else DEFAULT_PRESET, **values)
+def _options(step: type[Step[Any]], preset: str, **values: Any) -> Options:
+    return step.options_type.preset(
+        preset if preset in step.options_type.PRESETS else DEFAULT_PRESET, **values
+    )
 
 
 def read_settings(form: str) -> Settings:
@@ -74,8 +79,8 @@ def read_settings(form: str) -> Settings:
     given = {name: text.strip() for name, text in parse_qsl(form) if text.strip()}
     kind = _choice("kind", given.pop("kind", ASSEMBLIES), (ASSEMBLIES, REPEAT_LIST))
     preset = _choice("preset", given.pop("preset", DEFAULT_PRESET), PRESETS)
-    steps = [step for step in STEPS if kind in _kinds(step)]
-    flags = [f"--preset={preset}"] if any(preset in step.options.PRESETS for step in steps) else []
+    steps = [step for step in STEPS.values() if kind in _kinds(step)]
+    flags = [f"--preset={preset}"] if any(preset in step.options_type.PRESETS for step in steps) else []
     if kind == ASSEMBLIES and _TRUTH[_choice("cas", given.pop("cas", "no"), _TRUTH)]:
         flags.append("--cas")
     for step in steps:

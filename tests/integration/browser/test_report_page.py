@@ -32,6 +32,7 @@ from made_up_result import (
     write_result,
     write_table,
 )  # fmt: skip
+from planting import annotated, bare
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -357,9 +358,9 @@ def test_without_scripts_the_page_says_so_and_lists_the_arrays(browser, result):
 @pytest.mark.parametrize(
     "array",
     [
-        replace(PLUS, annotations={}),
+        bare(PLUS),
         replace(PLUS, repeats=(), spacers=(), left_flank="", right_flank=""),
-        replace(PLUS, repeats=(), spacers=(), n_repeats=0, annotations={"subtype": "unassigned"}),
+        annotated(replace(bare(PLUS), repeats=(), spacers=(), n_repeats=0), subtype="unassigned"),
         replace(PLUS, repeats=(REPEAT,), spacers=(), n_repeats=1, end=529),
     ],
     ids=["unclassified", "imported", "bare", "one repeat"],

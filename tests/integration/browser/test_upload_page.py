@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from crisprsift.results.folder import RESULT_FILES
+from crisprsift.results.tables import RESULT_FILES
 from upload_server import Server, wait_until
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -1,5 +1,6 @@
 // An array's figure, along the forward strand: its cas genes to scale, and beneath them its repeats and spacers.
 import { strandSign } from "./calls.js";
+import { GENES } from "./data.js";
 import { counted, shortened, span, svg, thousands } from "./dom.js";
 import { describeElement } from "./elements.js";
 import { COLOUR, coordinateAxis, drawing, label, legend, rule, textWidth, tip } from "./figure.js";
@@ -21,15 +22,13 @@ const REPEAT_KINDS = {
 };
 
 export function casGenes(cells) {
-  return [...(cells.cas_genes ?? "").matchAll(/([^,]+):(\d+)-(\d+):([+-])/g)].map(
-    ([, name, start, end, strand]) => ({
-      name,
-      start: Number(start),
-      end: Number(end),
-      strand,
-      role: GENE_ROLES.find(({ pattern }) => pattern.test(name)),
-    }),
-  );
+  return cells[GENES].map(([name, start, end, strand]) => ({
+    name,
+    start,
+    end,
+    strand,
+    role: GENE_ROLES.find(({ pattern }) => pattern.test(name)),
+  }));
 }
 
 /** Gives the picture, and `select(element)`, which points one out. Null if there is nothing to draw. */

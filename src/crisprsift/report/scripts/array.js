@@ -217,7 +217,7 @@ function structurePanel(id, folds) {
 }
 
 function distinctRepeatsCard({ calls }) {
-  const rows = rowsOf(calls).map((cells) => ({ cells, repeat: cells.repeat }));
+  const rows = rowsOf(calls.columns, calls.records).map((cells) => ({ cells, repeat: cells.repeat }));
   const { repeat, subtype, probability, edits, strain } = CALL_COLUMNS;
   const copies = { title: "Copies", isNumber: true, value: ({ cells }) => cells.repeat_count };
   const table = new DataTable([repeat, copies, subtype, probability, edits, strain], rows);

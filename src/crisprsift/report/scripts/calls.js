@@ -1,5 +1,5 @@
 // How a subtype call is shown, wherever it stands.
-import { isConfident, likeliest } from "./data.js";
+import { KEY_KMERS, isConfident, likeliest } from "./data.js";
 import { counted, el, marked, markKeys, shortened, span } from "./dom.js";
 import { subtypeColour } from "./figure.js";
 
@@ -18,13 +18,11 @@ export function subtypeLabel(cells) {
 }
 
 export function keyKmers(cells) {
-  return [...(cells.key_kmers ?? "").matchAll(/([A-Z]+):(\d+):([+-])/g)].map(
-    ([, kmer, position, strand]) => ({
-      kmer,
-      start: position - 1,
-      mark: strand === "+" ? "forward" : "reverse",
-    }),
-  );
+  return cells[KEY_KMERS].map(([kmer, position, strand]) => ({
+    kmer,
+    start: position - 1,
+    mark: strand === "+" ? "forward" : "reverse",
+  }));
 }
 
 export function repeatWithKmers(repeat, cells) {

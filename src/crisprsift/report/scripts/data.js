@@ -15,10 +15,14 @@ function unpack(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
+// Keys of a row's lists. As symbols they stay out of whatever shows or searches its cells.
+export const KEY_KMERS = Symbol();
+export const GENES = Symbol();
+
 /** Rows from [name, cells] columns. A cell that is empty is absent from its row. */
-export function rowsOf(columns) {
+export function rowsOf(columns, records) {
   return (columns[0]?.[1] ?? []).map((_, at) => {
-    const row = {};
+    const row = { [KEY_KMERS]: records?.keyKmers[at] ?? [], [GENES]: records?.genes[at] ?? [] };
     for (const [name, cells] of columns) if (cells[at]) row[name] = cells[at];
     return row;
   });
@@ -28,6 +32,7 @@ export async function loadResult() {
   const {
     isRepeatList,
     rows: columns,
+    records,
     detailed,
     withSequence,
     samples,
@@ -35,7 +40,7 @@ export async function loadResult() {
     contigLengths,
   } = await block("overview");
   const [hasDetail, hasSequence] = [new Set(detailed), new Set(withSequence)];
-  const rows = rowsOf(columns).map((cells, index) => ({
+  const rows = rowsOf(columns, records).map((cells, index) => ({
     cells,
     index,
     id: isRepeatList ? String(index + 1) : `${cells.sample}:${cells.contig}:${cells.start}-${cells.end}`,

@@ -8,10 +8,8 @@ const DUPLICATE_COLOURS = [COLOUR.purple, COLOUR.yellow, "#b9a7e8", "#c9a27a"];
 // The table flags end copies only. An inner one is drawn as degenerate once this share of it differs.
 const DEGENERATE_SHARE = 0.2;
 
-export function elementsOf({ elements: { sequences, starts, ends, marks }, aligned }) {
-  const elements = sequences.map((sequence, index) => {
-    const isRepeat = index % 2 === 0;
-    const number = Math.floor(index / 2) + 1;
+export function elementsOf({ parts, aligned }) {
+  const elements = parts.map(([isRepeat, start, end, sequence, number, mark]) => {
     const row = isRepeat ? aligned.copies[number - 1] : "";
     const differences = [...row].filter(
       (letter, at) => letter !== " " && letter !== aligned.consensus[at],
@@ -21,9 +19,9 @@ export function elementsOf({ elements: { sequences, starts, ends, marks }, align
       number,
       name: `${isRepeat ? "Repeat" : "Spacer"} ${number}`,
       sequence,
-      start: starts[index],
-      end: ends[index],
-      mark: marks[index] ?? (differences >= DEGENERATE_SHARE * sequence.length ? "degenerate" : undefined),
+      start,
+      end,
+      mark: mark ?? (differences >= DEGENERATE_SHARE * sequence.length ? "degenerate" : undefined),
       row,
       differences,
     };

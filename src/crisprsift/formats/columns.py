@@ -1,0 +1,166 @@
+"""The columns that steps add to an array, and the record that each group of them holds."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from crisprsift.core.arrays import Array, ArrayRepeat
+from crisprsift.core.findings import (
+    CasEvidence,
+    GenePlace,
+    KeyKmer,
+    KnownRepeat,
+    KnownStrain,
+    Origin,
+    Rejection,
+    RepeatCall,
+    StrandCall,
+    SubtypeCall,
+    Validation,
+)
+from crisprsift.formats.cells import (
+    INTEGER,
+    PROBABILITY,
+    STRAND,
+    WORDS,
+    YES_NO,
+    Cells,
+    Column,
+    Layout,
+    listed,
+)
+from crisprsift.formats.delimited import Row
+
+Names = tuple[str, ...]
+
+ORIGIN = Layout(
+    Origin, format=Column("source"), strand=Column("source_strand"), confidence=Column("source_confidence")
+)
+VALIDATION = Layout(Validation, validity=Column("validity", PROBABILITY), evidence=Column("evidence"))
+SUBTYPING = Layout(
+    SubtypeCall,
+    subtype=Column("subtype"),
+    best_subtype=Column("best_subtype"),
+    probability=Column("probability", PROBABILITY),
+    type=Column("type"),
+    variant=Column("variant"),
+    runner_up=Column("runner_up"),
+    runner_up_probability=Column("runner_up_probability", PROBABILITY),
+    closest=Layout(
+        KnownRepeat,
+        repeat=Column("closest_repeat"),
+        subtype=Column("closest_subtype"),
+        edits=Column("edit_distance", INTEGER),
+    ),
+    strain=Layout(
+        KnownStrain,
+        name=Column("closest_strain"),
+        accession=Column("strain_accession"),
+        location=Column("strain_location"),
+        subtype=Column("strain_subtype"),
+        repeat=Column("strain_repeat"),
+        edits=Column("strain_edit_distance", INTEGER),
+    ),
+    is_novel=Column("novel", YES_NO),
+    key_kmers=Column("key_kmers", listed(KeyKmer, "%s:%s:%s", "([A-Z]+):([0-9]{1,12}):([+-])")),
+)
+TRANSCRIPTION = Layout(StrandCall, strand=Column("strand", STRAND))
+CAS = Layout(
+    CasEvidence,
+    subtype=Column("cas_subtype"),
+    genes=Column("cas_genes", listed(GenePlace, "%s:%s-%s:%s", "(.+):([0-9]{1,12})-([0-9]{1,12}):([+-])")),
+    distance=Column("cas_distance", INTEGER),
+    strand=Column("cas_strand"),
+    has_cas1_and_cas2=Column("cas1_cas2", YES_NO),
+    is_window_cut=Column("cas_window_cut", YES_NO),
+    agreement=Column("cas_agreement"),
+    systems=Column("cas_systems", WORDS),
+)
+REJECTION = Layout(Rejection, step=Column("step"), reason=Column("reason"), explanation=Column("explanation"))
+
+_BEFORE_STRAND = SUBTYPING.names.index("closest_repeat")
+CALL_COLUMNS = (
+    *SUBTYPING.columns[:_BEFORE_STRAND],
+    *TRANSCRIPTION.columns,
+    *SUBTYPING.columns[_BEFORE_STRAND:],
+)
+ADDED_COLUMNS = (*ORIGIN.columns, *VALIDATION.columns, *CALL_COLUMNS, *CAS.columns, *REJECTION.columns)
+_RANKS = {column.name: rank for rank, column in enumerate(ADDED_COLUMNS)}
+
+
+class _Held(NamedTuple):
+    layout: Layout[Any]
+    signs: tuple[str, ...]
+    """A table holds the record if it has one of these. Without, a column such as `type` is the user's own."""
+
+
+# By the field of `Array`.
+_RECORDS = {
+    "origin": _Held(ORIGIN, ("source_strand", "source_confidence")),
+    "validation": _Held(VALIDATION, ("validity",)),
+    "subtyping": _Held(SUBTYPING, ("subtype", "best_subtype", "probability")),
+    "transcription": _Held(TRANSCRIPTION, ("strand",)),
+    "cas": _Held(CAS, ("cas_subtype", "cas_genes")),
+    "rejection": _Held(REJECTION, ("explanation",)),
+}
+
+
+def added_cells(array: Array) -> Cells:
+    cells = dict(array.extra)
+    for field, (layout, _) in _RECORDS.items():
+        if record := getattr(array, field):
+            cells |= layout.cells(record)
+    return cells
+
+
+def annotations(array: Array) -> Cells:
+    """`added_cells`, in the order of a table."""
+    cells = added_cells(array)
+    return {name: cells[name] for name in sorted(cells, key=lambda name: _RANKS.get(name, len(_RANKS)))}
+
+
+def read_added(row: Row, taken: Names) -> dict[str, Any]:
+    """The fields of `Array` that the row's cells fill, other than those in `taken`."""
+    held, others = _plan(tuple(row.cells), taken)
+    fields: dict[str, Any] = {}
+    for field, layout, columns in held:
+        row.blank_missing(columns)
+        if any(map(row.cells.__getitem__, columns)):
+            fields[field] = layout.read(row)
+        else:
+            others += columns
+    fields["extra"] = {column: row.cells[column] for column in others}
+    return fields
+
+
+@lru_cache(maxsize=16)
+def _plan(columns: Names, taken: Names) -> tuple[list[tuple[str, Layout[Any], Names]], Names]:
+    """The records that a table holds, each with the columns that it has of them, and its other columns."""
+    held = [
+        (field, layout, tuple(name for name in layout.names if name in columns))
+        for field, (layout, signs) in _RECORDS.items()
+        if any(sign in columns for sign in signs)
+    ]
+    read = {*taken, *(name for _, _, names in held for name in names)}
+    return held, tuple(column for column in columns if column not in read)
+
+
+def call_cells(call: RepeatCall) -> Cells:
+    cells = SUBTYPING.cells(call.subtyping)
+    cells["repeat"] = call.repeat
+    return cells | TRANSCRIPTION.cells(call.transcription)
+
+
+def read_call(row: Row) -> RepeatCall:
+    return RepeatCall(row.cells["repeat"], SUBTYPING.read(row), TRANSCRIPTION.read(row))
+
+
+def array_repeat_cells(repeat: ArrayRepeat) -> Cells:
+    array = repeat.array
+    return call_cells(repeat.call) | {
+        "sample": array.sample,
+        "contig": array.contig,
+        "array_id": array.array_id,
+        "start": str(array.start),
+        "end": str(array.end),
+        "repeat_count": str(repeat.n_copies),
+    }

@@ -1,0 +1,81 @@
+"""What has to be read twice, or in another order, waits on disk."""
+
+import json
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from xopen import xopen
+
+from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
+from crisprsift.formats.delimited import Row
+from crisprsift.formats.samples import Sample
+from crisprsift.formats.streams import is_pipe, open_binary
+from crisprsift.formats.table import array_cells, parse_array
+
+
+@contextmanager
+def rereadable(samples: Sequence[Sample]) -> Iterator[Sequence[Sample]]:
+    """The samples, with each pipe copied to a file."""
+    piped = [sample for sample in samples if is_pipe(sample.source)]
+    if not piped:
+        yield samples
+        return
+    with tempfile.TemporaryDirectory(prefix="crisprsift-") as folder:
+        copies = {}
+        for sample in piped:
+            copy = Path(tempfile.mkdtemp(dir=folder), os.path.basename(sample.source))
+            with open_binary(sample.source) as stream, xopen(copy, "wb", compresslevel=1, threads=0) as file:
+                shutil.copyfileobj(stream, file)
+            copies[sample] = Sample(sample.name, copy)
+        yield [copies.get(sample, sample) for sample in samples]
+
+
+def in_sample_order(
+    arrays: Iterable[Array], samples: Sequence[Sample], step: Callable[[Iterable[Array]], Iterable[Array]]
+) -> Iterator[Array]:
+    """Give a step the arrays in the order of `samples`, and restore theirs. It must keep each one.
+
+    However a table was sorted, each assembly is then read once.
+    """
+    ranks = {sample.name: rank for rank, sample in enumerate(samples)}
+
+    def rank(array: Array) -> int:
+        if array.sample not in ranks:
+            raise DataError(
+                f"no FASTA for sample {array.sample}: add it to --fasta, or name it with --sample or --sample-sheet"
+            )
+        return ranks[array.sample]
+
+    with _temporary_database() as spool:
+        spool.execute("CREATE TABLE given (sample INTEGER, cells TEXT)")
+        spool.execute("CREATE TABLE done (position INTEGER PRIMARY KEY, cells TEXT)")
+        spool.executemany("INSERT INTO given VALUES (?, ?)", ((rank(each), _packed(each)) for each in arrays))
+        spool.execute("CREATE INDEX by_sample ON given (sample)")
+        results = step(_unpacked(spool.execute("SELECT cells FROM given ORDER BY sample, rowid")))
+        positions = spool.execute("SELECT rowid FROM given ORDER BY sample, rowid")
+        for array, (position,) in zip(results, positions, strict=True):
+            spool.execute("INSERT INTO done VALUES (?, ?)", (position, _packed(array)))
+        yield from _unpacked(spool.execute("SELECT cells FROM done ORDER BY position"))
+
+
+def _packed(array: Array) -> str:
+    return json.dumps(array_cells(array))
+
+
+def _unpacked(rows: Iterable[tuple[str]]) -> Iterator[Array]:
+    return (parse_array(Row(json.loads(cells), "table", number)) for number, (cells,) in enumerate(rows, 1))
+
+
+@contextmanager
+def _temporary_database() -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect("")) as connection:
+            yield connection
+    except sqlite3.OperationalError as error:
+        raise DataError(f"can't write to the temporary folder ({error}): set TMPDIR") from error

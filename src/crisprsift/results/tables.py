@@ -1,0 +1,80 @@
+"""What a result folder holds. Writing, merging, the report and the wrappers all go by this."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from crisprsift.core.arrays import Array, ArrayRepeat
+from crisprsift.formats.cells import INTEGER, Cells, Column, names, respelt
+from crisprsift.formats.columns import CALL_COLUMNS, REJECTION, VALIDATION, array_repeat_cells
+from crisprsift.formats.delimited import Row
+from crisprsift.formats.samples import SUMMARY_COLUMNS, SampleSummary
+from crisprsift.formats.table import FOUND_COLUMNS, LOCUS_COLUMNS, REQUIRED_COLUMNS, array_cells, parse_array
+
+R = TypeVar("R")
+
+_BY_LOCUS = ("sample", "contig", "start", "end")
+
+
+@dataclass(frozen=True, eq=False)
+class ResultTable(Generic[R]):
+    """A table with a row for each record of one type. Rows that tie in `sort_key` stay in their order."""
+
+    name: str
+    about: str
+    columns: tuple[Column, ...]
+    required: tuple[str, ...]
+    sort_key: tuple[str, ...]
+    cells: Callable[[R], Cells]
+    parse: Callable[[Row], R] | None = None
+    """For a record that has more to check than each cell's kind."""
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.tsv"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return names(self.columns)
+
+    def fits(self, columns: Collection[str]) -> bool:
+        return all(column in columns for column in self.required)
+
+    def checked(self, row: Row) -> Cells:
+        """A row from outside, as we would have written it."""
+        return self.cells(self.parse(row)) if self.parse else respelt(row, self.columns)
+
+
+ARRAYS: ResultTable[Array] = ResultTable(
+    "arrays", "the arrays", FOUND_COLUMNS, REQUIRED_COLUMNS, _BY_LOCUS, array_cells, parse_array
+)
+REPEATS: ResultTable[ArrayRepeat] = ResultTable(
+    "repeats",
+    "calls for each distinct repeat, from classify --per-repeat",
+    (*LOCUS_COLUMNS, Column("repeat"), Column("repeat_count", INTEGER), *CALL_COLUMNS),
+    (*_BY_LOCUS, "repeat", "repeat_count"),
+    _BY_LOCUS,
+    array_repeat_cells,
+)
+REJECTED: ResultTable[Array] = ResultTable(
+    "rejected",
+    "rejected candidates",
+    (*FOUND_COLUMNS, VALIDATION.columns[0], *REJECTION.columns),
+    (*REQUIRED_COLUMNS, "step", "reason"),
+    _BY_LOCUS,
+    array_cells,
+    parse_array,
+)
+SAMPLES: ResultTable[SampleSummary] = ResultTable(
+    "samples",
+    "every input with its status, from find_arrays --samples",
+    SUMMARY_COLUMNS,
+    ("sample", "status"),
+    ("sample",),
+    SampleSummary.cells,
+)
+TABLES: tuple[ResultTable[Any], ...] = (ARRAYS, REPEATS, REJECTED, SAMPLES)
+
+GFF3, SPACERS, RUN_RECORD, REPORT = "arrays.gff3", "spacers.fna", "run.json", "report.html"
+RESULT_FILES = (*(table.file for table in TABLES), GFF3, SPACERS, RUN_RECORD, REPORT)
