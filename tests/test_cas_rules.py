@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from crisprsift.cas.evidence import SHARED_REPEAT, describe
-from crisprsift.cas.genes import CasGene, subtype_of
+from crisprsift.cas.genes import CasGene
 from crisprsift.cas.metrics import Metrics
 from crisprsift.cas.operons import find_operons
 from crisprsift.cas.profile_search import is_credible
@@ -16,6 +16,7 @@ from crisprsift.cas.windows import cut_windows
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
 from crisprsift.core.findings import KnownRepeat, SubtypeCall
+from crisprsift.core.subtypes import subtype_of
 from crisprsift.formats.columns import CAS
 
 I_C = "cas3 cas5:I-C cas8c:I-C cas7:I-C"

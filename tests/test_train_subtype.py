@@ -153,7 +153,15 @@ def test_gradients_match_the_slope_of_the_predicted_loss(labelled, monkeypatch):
 
 @pytest.mark.parametrize(
     ("text", "subtype"),
-    [("Type i\u2013e", "I-E"), ("CAS-IV-A1", "IV-A"), ("I-F_T", "I-F"), ("V-U4", "V-U4"), ("VI-B2", "VI-B")],
+    [
+        ("Type i\u2013e", "I-E"),
+        ("CAS-IV-A1", "IV-A"),
+        ("I-F_T", "I-F"),
+        ("V-U4", "V-U4"),
+        ("I-U", "I-G"),
+        ("V-U1", "V-M"),
+        ("VI-B2", "VI-B"),
+    ],
 )
 def test_labels(text, subtype):
     assert subtype_of(read_label(text)) == subtype

@@ -9,9 +9,9 @@ import pytest
 from pyhmmer.plan7 import Pipeline, TopHits
 
 from crisprsift.cas import database
-from crisprsift.cas.genes import subtype_of
 from crisprsift.cas.operons import find_operons
 from crisprsift.cas.profile_search import ProfileSearch
+from crisprsift.core.subtypes import subtype_of
 from crisprsift.formats.columns import CAS
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.sequence.dna import reverse_complement

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from crisprsift.cas.genes import subtype_of
 from crisprsift.cas.operons import Operon, System, distance, has_cas1_and_cas2
 from crisprsift.core.arrays import Array
 from crisprsift.core.findings import CasEvidence, GenePlace
-from crisprsift.core.subtypes import UNASSIGNED, type_of
+from crisprsift.core.subtypes import UNASSIGNED, subtype_of, type_of
 
 MULTIPLE = "multiple"
 SHARED_REPEAT = "type_III_shares_type_I_repeat"

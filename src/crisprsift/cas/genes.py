@@ -24,7 +24,6 @@ _ADOPTED_BY = {
     **dict.fromkeys(("csf4", "recd", "cysh"), frozenset(("csf1", "csf2", "csf3"))),
     **dict.fromkeys(("tniq", "tnsb", "tnsc"), frozenset(("cas12k", "cas7f", "csy3"))),
 }
-_RENAMED = {"I-U": "I-G", "V-U1": "V-M", "V-U5": "V-K"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +62,3 @@ def is_cas_gene(name: str) -> bool:
 def is_stray(name: str, neighbours: Collection[str]) -> bool:
     """Whether this is an everyday gene, such as cysH or dinG, away from the system that has adopted it."""
     return name in _ADOPTED_BY and _ADOPTED_BY[name].isdisjoint(neighbours)
-
-
-@cache
-def subtype_of(variant: str) -> str:
-    """`IV-A1` is `IV-A` and `I-F_T` is `I-F`, as the repeat models name them; old names become today's."""
-    return _RENAMED.get(variant) or re.sub(r"(?<=-[A-TV-Z])(\d+|_T)$", "", variant)

@@ -6,9 +6,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from crisprsift.cas.evidence import MULTIPLE
-from crisprsift.cas.genes import subtype_of
 from crisprsift.core.findings import SubtypeCall
-from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED
+from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED, subtype_of
 
 METRIC_COLUMNS = (
     "section", "calls", "subtype", "called", "precision", "recall", "f1", "support", "count", "share",

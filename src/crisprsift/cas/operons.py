@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from crisprsift.cas.genes import CasGene, is_effector, is_stray, subtype_of, subunit
-from crisprsift.core.subtypes import type_of
+from crisprsift.cas.genes import CasGene, is_effector, is_stray, subunit
+from crisprsift.core.subtypes import subtype_of, type_of
 
 # Room for three average genes, or an insertion sequence, between two Cas genes.
 MAX_GAP = 4000

@@ -91,7 +91,9 @@ class Members:
         scores = class_scores(self.networks, encode(list(map(canonical, repeats))))
         found = self.lookup.neighbours(repeats)
         votes = np.zeros_like(margins)
-        for label, subtype in enumerate(map(subtype_of, self.lookup.label_names)):
+        for label, name in enumerate(self.lookup.label_names):
+            # A stored model may have a class under a name that has since changed.
+            subtype = name if name in self.subtypes else subtype_of(name)
             if subtype in self.subtypes:
                 votes[:, self.subtypes.index(subtype)] += found.votes[:, label]
         shares = votes / found.votes.sum(axis=1, keepdims=True)
