@@ -218,3 +218,11 @@ def test_a_huge_spacer_is_not_folded(result):
     (result / "repeats.tsv").unlink()
     [(_, detail)] = block(report(result), "details")
     assert max(map(len, detail["folds"])) == 33
+
+
+def test_an_inner_copy_is_degenerate_by_the_rule_of_the_tables_flags(result):
+    copies = (REPEAT, "AA" + REPEAT[2:], "A" + REPEAT[1:], REPEAT, REPEAT, REPEAT)
+    write_table(result / "arrays.tsv", [array_cells(replace(PLUS, repeats=copies, flags=()))])
+    [(_, detail)] = block(report(result), "details")
+    assert detail["differences"] == [0, 2, 1, 0, 0, 0]
+    assert [part[-1] for part in detail["parts"][::2]] == [None, "degenerate", None, None, None, None]

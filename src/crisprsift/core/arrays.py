@@ -25,6 +25,10 @@ FLANK_LENGTH = 100
 MAX_COPIES = 20_000
 
 
+# A copy is degenerate with this many differences more than its array's typical copy.
+_DEGENERATE_EXCESS = 2
+
+
 class Flag(StrEnum):
     """First and last, start and end are on the forward strand."""
 
@@ -219,6 +223,12 @@ class ArrayRepeat(NamedTuple):
     array: Array
     n_copies: int
     call: RepeatCall
+
+
+def are_degenerate(differences: Sequence[int]) -> list[bool]:
+    """For each copy of an array, given its differences from the consensus."""
+    limit = sorted(differences)[(len(differences) - 1) // 2] + _DEGENERATE_EXCESS if differences else 0
+    return [count >= limit for count in differences]
 
 
 def _reverse_complement_all(sequences: Sequence[str]) -> tuple[str, ...]:

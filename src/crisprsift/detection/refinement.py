@@ -4,15 +4,12 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from crisprsift.core.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag
+from crisprsift.core.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag, are_degenerate
 from crisprsift.core.errors import DataError
 from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK
 from crisprsift.detection.growth import NEAR_COPIES, SHORTEST_PAIR, Grower
 from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.seeds import Seed
-
-# An end copy is degenerate with this many differences more than its array's typical copy.
-_DEGENERATE_EXCESS = 2
 
 
 class Candidate(NamedTuple):
@@ -132,15 +129,14 @@ def _flags(candidate: Candidate, size: int) -> tuple[str, ...]:
     spacer = _median(gaps)
     # Another copy could lie, at least in part, beyond the contig's end.
     reach = spacer + len(candidate.repeat)
-    errors = [errors for _, _, errors in candidate.copies]
-    degenerate = _median(errors) + _DEGENERATE_EXCESS
+    is_degenerate = are_degenerate([errors for _, _, errors in candidate.copies])
     holds = {
         Flag.CONTIG_START: candidate.start < reach,
         Flag.CONTIG_END: size - candidate.end < reach,
         Flag.PARTIAL_FIRST: candidate.start < 0,
         Flag.PARTIAL_LAST: candidate.end > size,
-        Flag.DEGENERATE_FIRST: errors[0] >= degenerate,
-        Flag.DEGENERATE_LAST: errors[-1] >= degenerate,
+        Flag.DEGENERATE_FIRST: is_degenerate[0],
+        Flag.DEGENERATE_LAST: is_degenerate[-1],
         Flag.LONG_SPACER: max(gaps) > spacer + max(spacer // 2, SPACER_SLACK),
     }
     return tuple([flag.value for flag, is_set in holds.items() if is_set])

@@ -18,6 +18,10 @@ class Alignment(NamedTuple):
     consensus: str
     copies: list[str]
 
+    def differences(self) -> list[int]:
+        """Between each copy and the consensus."""
+        return [Hamming.distance(copy, self.consensus) - copy.count(BEYOND_CONTIG) for copy in self.copies]
+
 
 class _Placed(NamedTuple):
     """A copy's letter at each base of the consensus, and its extra letters before each base and after all."""

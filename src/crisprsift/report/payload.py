@@ -4,10 +4,10 @@ import base64
 import json
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from crisprsift.core.arrays import Array
+from crisprsift.core.arrays import Array, Mark, Part, are_degenerate
 from crisprsift.core.findings import CasEvidence, SubtypeCall
 from crisprsift.formats.cells import Cells
 from crisprsift.formats.columns import SUBTYPING
@@ -86,11 +86,14 @@ def details(findings: Findings, detailed: Iterable[Array]) -> list[tuple[str, di
 def _detail(array: Array, repeat_rows: Sequence[Cells]) -> dict[str, Any]:
     """Parts, alignment and folds read in the direction of transcription; the rest is forward strand."""
     oriented = array.transcribed()
+    aligned = align_copies(oriented)
+    differences = aligned.differences()
     repeats = dict.fromkeys([oriented.consensus, *oriented.repeats])
     foldable = dict.fromkeys([*repeats, *map(reverse_complement, repeats), *oriented.spacers])
     return {
-        "parts": list(array.transcribed_parts()),
-        "aligned": align_copies(oriented)._asdict(),
+        "parts": list(_marked_parts(array, differences)),
+        "differences": differences,
+        "aligned": aligned._asdict(),
         "folds": {sequence: fold(sequence) for sequence in foldable if len(sequence) <= MAX_REPEAT_LENGTH},
         "flanks": [array.left_flank, array.right_flank],
         "calls": {
@@ -98,6 +101,16 @@ def _detail(array: Array, repeat_rows: Sequence[Cells]) -> dict[str, Any]:
             "records": _records(_calls(repeat_rows), []),
         },
     }
+
+
+def _marked_parts(array: Array, differences: Sequence[int]) -> Iterator[Part]:
+    """The table flags end copies only. Inner ones are marked here, by the same rule."""
+    is_degenerate = are_degenerate(differences)
+    for part in array.transcribed_parts():
+        is_inner_copy = part.is_repeat and 1 < part.number < len(differences)
+        yield (
+            part._replace(mark=Mark.DEGENERATE) if is_inner_copy and is_degenerate[part.number - 1] else part
+        )
 
 
 def _calls(rows: Iterable[Cells]) -> list[SubtypeCall | None]:

@@ -5,27 +5,19 @@ import { COLOUR } from "./figure.js";
 
 // None is a gene's colour. Duplicates are also labelled, so the colours may recur.
 const DUPLICATE_COLOURS = [COLOUR.purple, COLOUR.yellow, "#b9a7e8", "#c9a27a"];
-// The table flags end copies only. An inner one is drawn as degenerate once this share of it differs.
-const DEGENERATE_SHARE = 0.2;
 
-export function elementsOf({ parts, aligned }) {
-  const elements = parts.map(([isRepeat, start, end, sequence, number, mark]) => {
-    const row = isRepeat ? aligned.copies[number - 1] : "";
-    const differences = [...row].filter(
-      (letter, at) => letter !== " " && letter !== aligned.consensus[at],
-    ).length;
-    return {
-      isRepeat,
-      number,
-      name: `${isRepeat ? "Repeat" : "Spacer"} ${number}`,
-      sequence,
-      start,
-      end,
-      mark: mark ?? (differences >= DEGENERATE_SHARE * sequence.length ? "degenerate" : undefined),
-      row,
-      differences,
-    };
-  });
+export function elementsOf({ parts, aligned, differences }) {
+  const elements = parts.map(([isRepeat, start, end, sequence, number, mark]) => ({
+    isRepeat,
+    number,
+    name: `${isRepeat ? "Repeat" : "Spacer"} ${number}`,
+    sequence,
+    start,
+    end,
+    mark,
+    row: isRepeat ? aligned.copies[number - 1] : "",
+    differences: isRepeat ? differences[number - 1] : 0,
+  }));
   const spacers = groupBy(
     elements.filter((element) => !element.isRepeat),
     (element) => element.sequence,
