@@ -5,6 +5,8 @@ import json
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import sub
 from typing import Any
 
 from crisprsift.core.arrays import Array, Mark, Part, are_degenerate
@@ -17,9 +19,10 @@ from crisprsift.formats.table import MAX_REPEAT_LENGTH, array_cells
 from crisprsift.report.alignment import align_copies
 from crisprsift.report.findings import Findings
 from crisprsift.sequence.dna import reverse_complement
-from crisprsift.sequence.folding import fold
+from crisprsift.sequence.folding import fold, layout
 
 _SEQUENCE_COLUMNS = ("repeats", "spacers", "left_flank", "right_flank")
+_NO_STEP = ord("n")
 _PLACE_COLUMNS = ("sample", "contig", "array_id", "start", "end")
 
 
@@ -94,13 +97,28 @@ def _detail(array: Array, repeat_rows: Sequence[Cells]) -> dict[str, Any]:
         "parts": list(_marked_parts(array, differences)),
         "differences": differences,
         "aligned": aligned._asdict(),
-        "folds": {sequence: fold(sequence) for sequence in foldable if len(sequence) <= MAX_REPEAT_LENGTH},
+        "folds": {
+            sequence: _drawn_fold(sequence) for sequence in foldable if len(sequence) <= MAX_REPEAT_LENGTH
+        },
         "flanks": [array.left_flank, array.right_flank],
         "calls": {
             "columns": _by_column([_without(cells, _PLACE_COLUMNS) for cells in repeat_rows]),
             "records": _records(_calls(repeat_rows), []),
         },
     }
+
+
+def _drawn_fold(sequence: str) -> tuple[str, float, str]:
+    dot_bracket, energy = fold(sequence)
+    return dot_bracket, energy, _path(dot_bracket)
+
+
+@lru_cache(maxsize=10_000)
+def _path(dot_bracket: str) -> str:
+    """The steps from base to base, as a letter for x and one for y: numbers would double the page."""
+    xs, ys = layout(dot_bracket)
+    steps = zip(map(sub, xs[1:], xs), map(sub, ys[1:], ys), strict=True)
+    return bytes([_NO_STEP + length for step in steps for length in step]).decode()
 
 
 def _marked_parts(array: Array, differences: Sequence[int]) -> Iterator[Part]:

@@ -14,6 +14,9 @@ TRIPLET_NAMES = tuple(
 )
 
 
+_MODEL = RNA.md()
+
+
 class Fold(NamedTuple):
     dot_bracket: str
     energy: float
@@ -22,8 +25,14 @@ class Fold(NamedTuple):
 @lru_cache(maxsize=50_000)
 def fold(sequence: str) -> Fold:
     """The minimum free energy structure, as RNAfold gives it, with its energy in kcal/mol."""
-    dot_bracket, energy = RNA.fold(sequence)
+    dot_bracket, energy = RNA.fold_compound(sequence, _MODEL, RNA.OPTION_MFE).mfe()
     return Fold(dot_bracket, round(energy, 2))
+
+
+def layout(dot_bracket: str) -> tuple[list[int], list[int]]:
+    """The x and y at which to draw each base, with neighbours 15 apart and every loop a regular polygon."""
+    points = RNA.simple_xy_coordinates(dot_bracket)[: len(dot_bracket)]
+    return [round(point.X) for point in points], [round(point.Y) for point in points]
 
 
 def triplet_elements(sequence: str) -> list[float]:

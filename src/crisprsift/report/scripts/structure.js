@@ -1,10 +1,10 @@
-// A secondary structure, drawn from its dot-bracket string with every loop as a regular polygon.
+// A secondary structure, drawn from its dot-bracket string and ViennaRNA's layout.
 import { svg } from "./dom.js";
 import { BASE_COLOUR, COLOUR, drawing, label, rule } from "./figure.js";
 
 const BASE_SPACING = 19;
-// Corners of the outer loop that stay empty, to part the two ends.
-const END_GAP = 2;
+const NO_STEP = "n".charCodeAt(0);
+const STEP = 15;
 
 function partnersOf(dotBracket) {
   const [partners, open] = [[], []];
@@ -15,34 +15,11 @@ function partnersOf(dotBracket) {
   return partners;
 }
 
-/** The bases from `first` to `last` that lie on one loop: unpaired ones, and both of each pair that leaves it. */
-function loopBases(partners, first, last) {
-  const bases = [];
-  for (let at = first; at <= last; at++) {
-    bases.push(at);
-    if (partners[at] > at) bases.push((at = partners[at]));
-  }
-  return bases;
-}
-
-/** Points one unit apart. A stacked pair is a loop of four bases, and so a square. */
-function layOut(partners, length) {
-  const points = [];
-  const walk = (bases, corners, [x, y], heading) => {
-    for (const base of bases) {
-      heading += (2 * Math.PI) / corners;
-      points[base] = [(x += Math.cos(heading)), (y += Math.sin(heading))];
-    }
-    for (const base of bases.filter((each) => partners[each] > each)) {
-      const [from, to] = [points[partners[base]], points[base]];
-      const inner = loopBases(partners, base + 1, partners[base] - 1);
-      walk(inner, inner.length + 2, to, Math.atan2(to[1] - from[1], to[0] - from[0]));
-    }
-  };
-  const outer = loopBases(partners, 0, length - 1);
-  const corners = outer.length + END_GAP;
-  // Begun so that the gap lies at the bottom.
-  walk(outer, corners, [0, 0], (-Math.PI * (outer.length + 2)) / corners);
+/** Points one unit apart, from the letters that spell each step's x and y. */
+function follow(path) {
+  const points = [[0, 0]];
+  for (let at = 0; at < path.length; at += 2)
+    points.push(points.at(-1).map((value, axis) => value + (path.charCodeAt(at + axis) - NO_STEP) / STEP));
   return points;
 }
 
@@ -54,13 +31,14 @@ function upright(points, partners) {
     if (run > longest) [longest, base] = [run, at];
   });
   if (!longest) return points;
-  const [cos, sin] = [0, 1].map((axis) => points[partners[base]][axis] - points[base][axis]);
+  const across = [0, 1].map((axis) => points[partners[base]][axis] - points[base][axis]);
+  const [cos, sin] = across.map((length) => length / Math.hypot(...across));
   return points.map(([x, y]) => [x * cos + y * sin, y * cos - x * sin]);
 }
 
-export function structureFigure(name, sequence, [dotBracket, energy]) {
+export function structureFigure(name, sequence, [dotBracket, energy, path]) {
   const partners = partnersOf(dotBracket);
-  const points = upright(layOut(partners, sequence.length), partners).map(([x, y]) => [
+  const points = upright(follow(path), partners).map(([x, y]) => [
     x * BASE_SPACING,
     y * BASE_SPACING,
   ]);
