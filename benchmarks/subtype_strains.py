@@ -17,7 +17,8 @@ from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.table import ArrayReader
 from crisprsift.models.known_repeats import TYPED_REPEATS
 from crisprsift.sequence.dna import canonical
-from crisprsift.subtyping.catalogue import Entry
+
+COLUMNS = ("strain", "accession", "location", "subtype", "repeat")
 
 # A look-alike in the catalogue would make its kind seem known, so only the surest arrays go in.
 MIN_VALIDITY = 0.9
@@ -62,7 +63,7 @@ def main():
     # A repeat is listed once, with the longest array that has it.
     entries = {}
     for array in sorted(arrays, key=lambda array: (-array.n_repeats, array.array_id)):
-        entry = Entry(
+        entry = (
             organisms[array.sample],
             accession(array.contig),
             f"{array.start}-{array.end}",
@@ -71,9 +72,9 @@ def main():
         )
         entries.setdefault(canonical(array.consensus), entry)
     with Outputs() as outputs:
-        writer = TableWriter(outputs.open(output), Entry._fields)
+        writer = TableWriter(outputs.open(output), COLUMNS)
         for entry in sorted(entries.values()):
-            writer.write(entry._asdict())
+            writer.write(dict(zip(COLUMNS, entry, strict=True)))
 
 
 if __name__ == "__main__":

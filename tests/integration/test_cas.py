@@ -187,3 +187,14 @@ def test_a_failed_download_leaves_nothing(tool, tmp_path):
     arguments = ("download_cas_profiles", "--database", tmp_path / "db")
     assert "--wheel" in tool("crisprsift", *arguments, exit_code=1, env=environment).stderr
     assert not (tmp_path / "db").exists()
+
+
+def test_a_piped_assembly_is_typed_as_its_file_is(tool, examples, tmp_path):
+    fasta = examples / "C.diphtheriae.fna"
+    tool("crisprsift", "run", fasta, "--cas", "-o", tmp_path / "file")
+    tool(
+        "crisprsift", "run", "--sample", fasta.stem, "--cas", "-o", tmp_path / "pipe", stdin=fasta.read_text()
+    )
+    table = (tmp_path / "pipe/arrays.tsv").read_text()
+    assert "cas9" in table
+    assert table == (tmp_path / "file/arrays.tsv").read_text()

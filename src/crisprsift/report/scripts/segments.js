@@ -13,8 +13,8 @@ const MAP_WIDTH = 1140;
 export async function loadSegments({ assemblies }, sample, rows) {
   const details = await loadDetails();
   const marks = (row) => {
-    const { starts = [], ends } = details.get(row.id)?.elements ?? {};
-    const repeats = starts.flatMap((start, at) => (at % 2 ? [] : [[start, ends[at]]]));
+    const parts = details.get(row.id)?.parts ?? [];
+    const repeats = parts.filter(([isRepeat]) => isRepeat).map(([, start, end]) => [start, end]);
     return { row, start: Number(row.cells.start), end: Number(row.cells.end), repeats };
   };
   if (assemblies.includes(sample)) {
@@ -32,10 +32,10 @@ export async function loadSegments({ assemblies }, sample, rows) {
     .filter((row) => row.hasSequence)
     .map((row) => {
       const {
-        elements,
+        parts,
         flanks: [left, right],
       } = details.get(row.id);
-      const transcribed = elements.sequences.join("");
+      const transcribed = parts.map(([, , , sequence]) => sequence).join("");
       const sequence =
         left + (row.cells.strand === "-" ? reverseComplement(transcribed) : transcribed) + right;
       return {
