@@ -11,7 +11,8 @@ import diced
 from common import data_folder, print_table
 from crisprsift.core.arrays import Array
 from crisprsift.detection import DetectionOptions
-from crisprsift.filtering import FilterOptions, filter_arrays
+from crisprsift.filtering.options import FilterOptions
+from crisprsift.filtering.rules import filter_arrays
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.importing import import_arrays
@@ -19,7 +20,8 @@ from crisprsift.steps.detection import find_in_contigs
 from crisprsift.training.simulation import fragments
 from crisprsift.training.truth import Loci, Locus, Truth
 from crisprsift.training.validator_examples import candidates_in_windows, cas_loci, public_examples
-from crisprsift.validation import ValidationOptions, Validator
+from crisprsift.validation.options import ValidationOptions
+from crisprsift.validation.validator import Validator
 from held_out import CrossValidated
 from scoring import as_loci, score
 

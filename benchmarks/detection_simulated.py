@@ -8,11 +8,11 @@ from dataclasses import replace
 from random import Random
 
 from common import data_folder, print_table
-from crisprsift.filtering import filter_arrays
+from crisprsift.filtering.rules import filter_arrays
 from crisprsift.formats.sequences import read_contigs
 from crisprsift.steps.detection import find_in_contigs
 from crisprsift.training.simulation import Design, Planted, plant_array
-from crisprsift.validation import Validator
+from crisprsift.validation.validator import Validator
 
 TYPICAL = Design(copies=(5, 25), substitutions=0.01)
 # Each design, and whether the contig breaks inside the array.

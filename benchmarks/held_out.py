@@ -4,13 +4,13 @@ import zlib
 from collections.abc import Iterable, Sequence
 
 from crisprsift.core.arrays import Array
-from crisprsift.filtering import filter_arrays
+from crisprsift.filtering.rules import filter_arrays
 from crisprsift.models.known_repeats import bundled_index, bundled_repeats
 from crisprsift.sequence.repeat_index import RepeatIndex
 from crisprsift.training.truth import Truth
 from crisprsift.training.validator import train_validator
 from crisprsift.training.validator_examples import Example
-from crisprsift.validation import Validator
+from crisprsift.validation.validator import Validator
 
 N_FOLDS = 5
 FAMILY_EDITS = 6

@@ -4,11 +4,11 @@ from dataclasses import replace
 from random import Random
 
 from crisprsift.detection import DetectionOptions
-from crisprsift.filtering import filter_arrays
+from crisprsift.filtering.rules import filter_arrays
 from crisprsift.formats.columns import read_added
 from crisprsift.formats.delimited import Row
 from crisprsift.steps.detection import find_in_contigs
-from crisprsift.validation import Validator
+from crisprsift.validation.validator import Validator
 
 # Made up, and far from every known repeat.
 REPEAT = "GCTATGACCTAGCATTCGAGTACGGATCAATC"

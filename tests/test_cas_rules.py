@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from crisprsift.cas.evidence import SHARED_REPEAT, describe
+from crisprsift.cas.evidence import describe
 from crisprsift.cas.genes import CasGene
 from crisprsift.cas.metrics import Metrics
 from crisprsift.cas.operons import find_operons
@@ -15,7 +15,7 @@ from crisprsift.cas.reference import Protein, read_proteins
 from crisprsift.cas.windows import cut_windows
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
-from crisprsift.core.findings import KnownRepeat, SubtypeCall
+from crisprsift.core.findings import SHARED_REPEAT, KnownRepeat, SubtypeCall
 from crisprsift.core.subtypes import subtype_of
 from crisprsift.formats.columns import CAS
 

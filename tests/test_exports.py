@@ -128,3 +128,12 @@ def test_csv_takes_each_repeats_own_call_from_the_per_repeat_table(tool, tmp_pat
 
 def test_no_arrays_give_only_a_header():
     assert [name for name in EXPORTERS if export(name)] == ["gff3", "minced-gff", "csv"]
+
+
+@pytest.mark.parametrize("format", ["bed", "minced-gff"])
+def test_no_row_passes_for_a_comment_a_header_or_fasta(format):
+    names = {"#c": "%23c", ">x": "%3Ex", "track1": "%74rack1", "browser": "%62rowser", "tracing#": "tracing#"}
+    stream = io.StringIO()
+    EXPORTERS[format]([replace(ARRAY, contig=name) for name in names], stream)
+    rows = stream.getvalue().removeprefix("##gff-version 3\n").splitlines()
+    assert [row.split("\t")[0] for row in rows] == list(names.values())

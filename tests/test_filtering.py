@@ -4,7 +4,8 @@ import pytest
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
-from crisprsift.filtering import FilterOptions, filter_arrays
+from crisprsift.filtering.options import FilterOptions
+from crisprsift.filtering.rules import filter_arrays
 from crisprsift.sequence.composition import (
     commonest_triplet_share,
     longest_open_frame,

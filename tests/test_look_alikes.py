@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from crisprsift.core.arrays import Array
-from crisprsift.filtering import filter_arrays
+from crisprsift.filtering.rules import filter_arrays
 from crisprsift.sequence.composition import longest_open_frame
 from crisprsift.steps.detection import find_in_contigs
 from crisprsift.training.simulation import substitute
-from crisprsift.validation import Validator
+from crisprsift.validation.validator import Validator
 from planting import REPEAT, change, contig, dna, interleave, make_spacers, sift
 
 SENSE_CODONS = [

@@ -15,7 +15,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crisprsift.core.arrays import Array
-from crisprsift.core.errors import DataError
 from crisprsift.formats.samples import Sample
 from crisprsift.formats.table import array_cells
 from crisprsift.report import ReportOptions, findings, write_report
@@ -125,11 +124,13 @@ def test_files_that_are_too_large_failed_missing_or_pipes_are_not_opened(result)
     assert block(report(result, samples, report_sequence_mb=0.008), "overview")["assemblies"] == []
 
 
-def test_another_assembly_is_refused(result):
+def test_another_assembly_is_refused(tool, result):
     fasta = result / "alpha.fna"
     fasta.write_text(fasta.read_text().replace(">chromosome\n", ">chromosome\nA"))
-    with pytest.raises(DataError, match=f"alpha.fna doesn't hold {PLUS.array_id}"):
-        report(result, [Sample.from_path(fasta)])
+    refusal = tool("make_report", result, "--fasta", fasta, exit_code=1).stderr
+    assert f"alpha.fna doesn't hold {PLUS.array_id}" in refusal
+    # Within a run, it costs only its place in the viewer.
+    assert block(report(result, [Sample.from_path(fasta)]), "overview")["assemblies"] == []
 
 
 def test_an_assembly_that_the_result_does_not_name_stays_out(tool, result):

@@ -1,6 +1,7 @@
 """Sequence files as they come."""
 
 import bz2
+import csv
 import gzip
 import io
 import lzma
@@ -164,8 +165,7 @@ def test_odd_names_pass_through_a_pipe_unchanged(tool, tmp_path):
     names = ["gi|1|ref|a/b|", '"quoted"', "it's;a,b=c%20", "généß_菌", "#x", "x" * 10_000]
     fasta = "".join(f">{name} more\n{CONTIGS[0][1]}\n" for name in names)
     table = tool("filter_arrays", stdin=tool("find_arrays", stdin=fasta).stdout).stdout
-    bed = tool("export_arrays", "--format", "bed", stdin=table).stdout
-    assert [line.split("\t")[0] for line in bed.splitlines()] == names
+    assert [row["contig"] for row in csv.DictReader(table.splitlines(), delimiter="\t")] == names
 
 
 def test_contigs_of_one_name_are_refused_if_an_array_could_be_on_either(tool, expected):

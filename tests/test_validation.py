@@ -1,10 +1,12 @@
 """The validator's features, its models on disk, and training one's own."""
 
 import json
+import re
 import shutil
 from random import Random
 
 import pytest
+import RNA
 
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayWriter
 from crisprsift.models.storage import BUNDLED_DATA
@@ -89,3 +91,23 @@ def test_rejected_rows_have_the_same_columns_from_either_step(tool, tmp_path):
 
 def test_bundled_data_stays_small():
     assert sum(file.stat().st_size for file in BUNDLED_DATA.rglob("*") if file.is_file()) < 15_000_000
+
+
+def test_a_fold_is_that_of_the_rna():
+    # UUCG is one of the loops that have an energy of their own.
+    assert (
+        fold("GGACTTCGGTCC").energy
+        == round(RNA.fold("GGACUUCGGUCC")[1], 2)
+        != round(RNA.fold("GGACTTCGGTCC")[1], 2)
+    )
+
+
+def test_validating_again_renews_novelty(tool):
+    random = Random(5)
+    found = tool(
+        "find_arrays", stdin=">c\n" + contig([dna(34, random)] * 12, make_spacers(11, random))
+    ).stdout
+    valid = tool("rf_validate", stdin=found).stdout
+    doubted = tool("classify", stdin=re.sub(r"\t[01]\.[0-9]{3}\t", "\t0.100\t", valid)).stdout
+    assert "\tno\t" in doubted
+    assert tool("rf_validate", stdin=doubted).stdout == tool("classify", stdin=valid).stdout

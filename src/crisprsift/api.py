@@ -4,7 +4,8 @@ from crisprsift.cas.options import CasOptions
 from crisprsift.core.arrays import Array, Flag
 from crisprsift.core.errors import CrisprsiftError, DataError, UsageError
 from crisprsift.detection import DetectionOptions
-from crisprsift.filtering import FilterOptions, filter_arrays
+from crisprsift.filtering.options import FilterOptions
+from crisprsift.filtering.rules import filter_arrays
 from crisprsift.formats.exports import EXPORTERS
 from crisprsift.formats.samples import Sample, collect_samples
 from crisprsift.formats.sequences import read_contigs
@@ -15,7 +16,8 @@ from crisprsift.report import ReportOptions
 from crisprsift.steps.classification import Classifier
 from crisprsift.steps.detection import find_in_contigs, scan_samples
 from crisprsift.subtyping.options import ClassifyOptions
-from crisprsift.validation import ValidationOptions, Validator
+from crisprsift.validation.options import ValidationOptions
+from crisprsift.validation.validator import Validator
 
 __all__ = [
     "ARRAY_COLUMNS", "EXPORTERS", "Array", "ArrayReader", "ArrayWriter", "CasOptions", "Classifier",

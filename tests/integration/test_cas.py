@@ -2,12 +2,14 @@
 
 import csv
 import gc
+import gzip
 import os
 import random
 
 import pytest
 from pyhmmer.plan7 import Pipeline, TopHits
 
+import crisprsift as cs
 from crisprsift.cas import database
 from crisprsift.cas.operons import find_operons
 from crisprsift.cas.profile_search import ProfileSearch
@@ -198,3 +200,20 @@ def test_a_piped_assembly_is_typed_as_its_file_is(tool, examples, tmp_path):
     table = (tmp_path / "pipe/arrays.tsv").read_text()
     assert "cas9" in table
     assert table == (tmp_path / "file/arrays.tsv").read_text()
+
+
+def test_a_damaged_pipe_costs_only_its_sample(tool, examples, tmp_path):
+    fasta = examples / "C.diphtheriae.fna"
+    cut = gzip.compress(fasta.read_bytes())[:-100]
+    done = tool("crisprsift", "run", "-", fasta, "--cas", "-o", tmp_path, stdin=cut, exit_code=1)
+    assert "standard input: damaged" in done.stderr
+    assert [row["cas_subtype"] for row in rows((tmp_path / "arrays.tsv").read_text())] == ["II-C"]
+
+
+def test_contigs_in_memory_are_typed_whatever_their_spelling(examples):
+    contigs = [
+        (f"{name} of a strain", bases.replace("T", "u"))
+        for name, bases in read_contigs(examples / "C.diphtheriae.fna")
+    ]
+    [array] = cs.Pipeline(cs.Settings(cas=cs.CasOptions())).analyse_contigs(contigs)
+    assert array.cas.subtype == "II-C"

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from crisprsift.cas.operons import Operon, System, distance, has_cas1_and_cas2
 from crisprsift.core.arrays import Array
 from crisprsift.core.findings import CasEvidence, GenePlace
-from crisprsift.core.subtypes import UNASSIGNED, subtype_of, type_of
 
 MULTIPLE = "multiple"
-SHARED_REPEAT = "type_III_shares_type_I_repeat"
 
 
 def describe(array: Array, operons: Sequence[Operon], flank: int, contig_length: int) -> CasEvidence:
@@ -25,9 +23,8 @@ def describe(array: Array, operons: Sequence[Operon], flank: int, contig_length:
         strand=_strand(array, [system for operon in typed for system in operon.systems]),
         has_cas1_and_cas2=has_cas1_and_cas2(gene for operon in near for gene in operon.genes),
         is_window_cut=array.start <= flank or array.end + flank > contig_length,
-        agreement=_agreement(array.subtype, subtypes, typed),
         systems=tuple(subtypes),
-    )
+    ).compared_with(array.subtype)
 
 
 def _strand(array: Array, systems: Sequence[System]) -> str:
@@ -36,15 +33,3 @@ def _strand(array: Array, systems: Sequence[System]) -> str:
     genes = [g for system, gap in zip(systems, gaps, strict=True) if gap == min(gaps) for g in system.genes]
     balance = sum((gene.end - gene.start) * (1 if gene.strand == "+" else -1) for gene in genes)
     return "+" if balance > 0 else "-" if balance < 0 else ""
-
-
-def _agreement(called: str | None, subtypes: Sequence[str], operons: Sequence[Operon]) -> str:
-    if not subtypes or not called or called == UNASSIGNED:
-        return ""
-    if subtype_of(called) in subtypes:
-        return "agree"
-    # Without its own cas1 and cas2, a type III system uses the arrays of a type I system.
-    borrows = {type_of(subtype) for subtype in subtypes} == {"III"} and not any(
-        has_cas1_and_cas2(operon.genes) for operon in operons
-    )
-    return SHARED_REPEAT if borrows and type_of(called) == "I" else "disagree"

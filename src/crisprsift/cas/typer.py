@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import groupby
+from operator import itemgetter
 
 from crisprsift.cas.evidence import describe
 from crisprsift.cas.operons import Operon, find_operons
@@ -14,7 +15,9 @@ from crisprsift.core.errors import DataError, UsageError
 from crisprsift.core.threads import ordered_map
 from crisprsift.formats.samples import Sample
 from crisprsift.formats.sequences import read_contigs
+from crisprsift.formats.streams import source_name
 
+OnFailure = Callable[[Sample, DataError], None]
 # Takes each operon, with its sample and contig.
 OnOperon = Callable[[Operon, str, str], None]
 
@@ -33,36 +36,58 @@ class CasTyper:
         self.checksums = dict(self._search.checksums)
 
     def annotate(
-        self, samples: Iterable[tuple[Sample, Sequence[Array]]], on_operon: OnOperon | None = None
+        self,
+        samples: Iterable[tuple[Sample, Sequence[Array]]],
+        on_failure: OnFailure,
+        on_operon: OnOperon | None = None,
     ) -> Iterator[Array]:
         """The arrays in input order, each with its `cas`. One sample's and a few windows are held at a time."""
-        done: dict[int, Array] = {}
-        next_row = 0
-        for window, operons in ordered_map(
-            self._search_one, self._windows(samples), self._threads, _WINDOWS_AHEAD
-        ):
-            for row, array in window.arrays.items():
-                done[row] = replace(array, cas=describe(array, operons, self._flank, window.contig_length))
-            if on_operon:
-                for operon in operons:
-                    on_operon(operon, array.sample, array.contig)
-            while next_row in done:
-                yield done.pop(next_row)
-                next_row += 1
+        searched = ordered_map(self._search_one, self._windows(samples), self._threads, _WINDOWS_AHEAD)
+        for sample, windows in groupby(searched, itemgetter(0)):
+            done: dict[int, Array] = {}
+            for _, window, operons in windows:
+                if isinstance(window, DataError):
+                    on_failure(sample, window)
+                    break
+                for row, array in window.arrays.items():
+                    done[row] = replace(
+                        array, cas=describe(array, operons, self._flank, window.contig_length)
+                    )
+                if on_operon:
+                    for operon in operons:
+                        on_operon(operon, array.sample, array.contig)
+            else:
+                yield from (done[row] for row in sorted(done))
 
-    def _windows(self, samples: Iterable[tuple[Sample, Sequence[Array]]]) -> Iterator[Window]:
-        rows = count()
+    def _windows(
+        self, samples: Iterable[tuple[Sample, Sequence[Array]]]
+    ) -> Iterator[tuple[Sample, Window | DataError]]:
         for sample, arrays in samples:
             by_contig: dict[str, dict[int, Array]] = defaultdict(dict)
-            for array in arrays:
-                by_contig[array.contig][next(rows)] = array
-            for name, sequence in read_contigs(sample.source, frozenset(by_contig)) if arrays else ():
-                yield from cut_windows(sequence, by_contig.pop(name, {}), self._flank)
-            if by_contig:
-                raise DataError(f"contig {next(iter(by_contig))} is not in the FASTA of sample {sample.name}")
+            for row, array in enumerate(arrays):
+                by_contig[array.contig][row] = array
+            try:
+                for name, sequence in read_contigs(sample.source, frozenset(by_contig)) if arrays else ():
+                    yield from (
+                        (sample, each) for each in cut_windows(sequence, by_contig.pop(name, {}), self._flank)
+                    )
+                if by_contig:
+                    raise DataError(
+                        f"contig {next(iter(by_contig))} is not in the FASTA of sample {sample.name}"
+                    )
+            except DataError as error:
+                yield sample, error
 
-    def _search_one(self, window: Window) -> tuple[Window, list[Operon]]:
-        return window, find_operons(window.find_genes(self._search), window.start, window.end)
+    def _search_one(
+        self, job: tuple[Sample, Window | DataError]
+    ) -> tuple[Sample, Window | DataError, list[Operon]]:
+        sample, window = job
+        if isinstance(window, DataError):
+            return sample, window, []
+        try:
+            return sample, window, find_operons(window.find_genes(self._search), window.start, window.end)
+        except DataError as error:
+            return sample, DataError(f"{source_name(sample.source)}: {error}"), []
 
 
 def _prepare_search(options: CasOptions) -> GeneSearch:

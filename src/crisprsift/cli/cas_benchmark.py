@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
             proteins = outputs.open(arguments.write_proteins)
             step.on_operon = lambda *found: proteins.writelines(format_proteins(*found))
         reader = ArrayReader(tables)
-        writer = ArrayWriter(table, step.columns_after(reader.columns))
+        writer = ArrayWriter(table, step.take_over(reader))
         metrics = Metrics()
         context = Context(samples, {})
         for array in in_sample_order(

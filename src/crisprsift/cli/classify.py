@@ -9,7 +9,7 @@ from itertools import tee
 from crisprsift.cli import command
 from crisprsift.core.errors import UsageError
 from crisprsift.formats.cells import names
-from crisprsift.formats.columns import call_cells
+from crisprsift.formats.columns import call_cells, made_room
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.feature_table import array_columns, has_features, read_featurized
 from crisprsift.formats.outputs import Outputs
@@ -67,7 +67,7 @@ def _classify_list(classifier: Classifier, arguments: argparse.Namespace, output
     listed = RepeatList(arguments.repeats)
     ours = names(classifier.columns)
     # A user's own `subtype` is what they want to compare ours with, so it stays, under another name.
-    renamed = {column: f"input_{column}" if column in ours else column for column in listed.columns}
+    renamed = {column: column for column in listed.columns} | made_room(listed.columns, ours)
     writer = TableWriter(outputs.open(arguments.output), ["repeat", *ours, *renamed.values()])
     rows, ahead = tee(command.progress(listed, "repeats"))
     for cells, call in zip(
@@ -84,12 +84,13 @@ def _classify_table(
     output = None if arguments.per_repeat else outputs.open(arguments.output)
     per_repeat = (arguments.output or STANDARD_STREAM) if arguments.per_repeat else arguments.repeats_output
     context = Context((), command.table_sinks(outputs, {REPEATS: per_repeat}))
+    columns = array_columns(classifier.take_over(table))
     if has_features(table.columns):
         needed = classifier.caller.model.members.feature_set
         arrays = classifier.apply_featurized(read_featurized(table, needed), context)
     else:
         arrays = classifier.apply(table, context)
-    writer = output and ArrayWriter(output, classifier.columns_after(array_columns(table.columns)))
+    writer = output and ArrayWriter(output, columns)
     for array in command.progress(arrays, "arrays"):
         if writer:
             writer.write(array)

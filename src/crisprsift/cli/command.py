@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 from crisprsift.core.errors import UsageError
 from crisprsift.core.options import DEFAULT_PRESET, Options
+from crisprsift.formats.cells import names
+from crisprsift.formats.columns import ADDED_COLUMNS, ORIGIN
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.samples import SEQUENCE_EXTENSIONS, Sample, collect_samples
@@ -64,7 +66,7 @@ def add_tables(parser: argparse.ArgumentParser, help: str = "array tables") -> N
 
 def inputs_from(named: Sequence[str]) -> list[str]:
     """The files named, or standard input."""
-    if not named and sys.stdin.isatty():
+    if not named and (sys.stdin is None or sys.stdin.isatty()):
         raise UsageError("name an input file or pipe one in (see --help)")
     return list(named) or [STANDARD_STREAM]
 
@@ -119,11 +121,13 @@ def _thread_count(text: str) -> int:
     return int(text)
 
 
-def table_sinks(outputs: Outputs, targets: Mapping[ResultTable[Any], str | None]) -> Sinks:
+def table_sinks(
+    outputs: Outputs, targets: Mapping[ResultTable[Any], str | None], added: Sequence[str] = ()
+) -> Sinks:
     """What writes each table that has been given a file."""
 
     def sink(table: ResultTable[Any], target: str) -> Callable[[Any], None]:
-        writer = TableWriter(outputs.open(target), table.names)
+        writer = TableWriter(outputs.open(target), [*table.names, *added])
         return lambda record: writer.write(table.cells(record))
 
     return {table: sink(table, target) for table, target in targets.items() if target}
@@ -133,10 +137,13 @@ def add_step_options(parser: argparse.ArgumentParser, step: type[Step[Any]]) -> 
     add_provenance(parser)
     add_preset(parser, step.options_type)
     add_options(parser, step.options_type, step.title)
+    for name, options in step.needs.items():
+        add_options(parser, options, f"{name}, {step.needs_them_for}")
 
 
 def start_step(arguments: argparse.Namespace, step: type[StepT]) -> StepT:
-    return step(options_from(arguments, step.options_type), getattr(arguments, "threads", 1))
+    needed = {name: options_from(arguments, options) for name, options in step.needs.items()}
+    return step(options_from(arguments, step.options_type), getattr(arguments, "threads", 1), **needed)
 
 
 def add_sifting_arguments(parser: argparse.ArgumentParser, step: type[Step[Any]]) -> None:
@@ -151,11 +158,14 @@ def sift(arguments: argparse.Namespace, step: ArrayStep[Any]) -> None:
     tables = inputs_from(arguments.tables)
     with Outputs(tables) as outputs:
         output = outputs.open(arguments.output)
-        context = Context((), table_sinks(outputs, {REJECTED: arguments.rejected}))
         write_provenance(arguments, outputs, step)
         arrays = ArrayReader(tables)
-        kept = step.apply(progress(arrays, "arrays"), context)
-        ArrayWriter(output, step.columns_after(arrays.columns)).write_all(kept)
+        columns = step.take_over(arrays)
+        # Users' own columns go along, so that a rescued array still has them.
+        ours = {*names(ADDED_COLUMNS)} - {*ORIGIN.names}
+        own = [column for column in columns if column not in ours]
+        context = Context((), table_sinks(outputs, {REJECTED: arguments.rejected}, own))
+        ArrayWriter(output, columns).write_all(step.apply(progress(arrays, "arrays"), context))
 
 
 def add_provenance(parser: argparse.ArgumentParser) -> None:

@@ -7,6 +7,7 @@ import argparse
 
 from crisprsift.cli import command
 from crisprsift.core.errors import DataError
+from crisprsift.formats.columns import made_room
 from crisprsift.formats.feature_table import has_features
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.table import ArrayReader
@@ -29,6 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
         table = ArrayReader(sources)
         if has_features(table.columns):
             raise DataError(f"{table.name} already holds features: give the array table that it came from")
+        table.rename(made_room(table.columns, step.names))
         output = outputs.open(arguments.output)
         command.write_provenance(arguments, outputs, step)
         step.write(command.progress(table, "arrays"), table.columns, output)

@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     step = command.start_step(arguments, FindArrays)
     samples = command.samples_from(arguments, arguments.fasta)
-    has_failure = False
+    n_failed = 0
     with Outputs(
         [arguments.sample_sheet, arguments.files_from, *(sample.source for sample in samples)]
     ) as outputs:
@@ -44,8 +44,10 @@ def run(arguments: argparse.Namespace) -> int:
                 if not arguments.keep_going:
                     raise DataError(summary.error)
                 report_error(arguments.tool, summary.error)
-                has_failure = True
+                n_failed += 1
             if on_sample:
                 on_sample(summary)
             table.write_all(arrays)
-    return int(has_failure)
+        if n_failed == len(samples):
+            outputs.spare_earlier_files()
+    return int(n_failed > 0)

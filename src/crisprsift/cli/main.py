@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from crisprsift import __version__
+from crisprsift.cli.messages import message_stream
 from crisprsift.core.errors import CrisprsiftError
 
 # Each is a module of this package with a docstring, EXAMPLE, add_arguments(parser) and run(arguments).
@@ -65,8 +66,18 @@ def _stop(number: int, _: object) -> NoReturn:
     raise _Stopped(number)
 
 
+def _guard_standard_streams() -> None:
+    """A closed one mustn't lend its number to a file that we open, and no message may end the work."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(descriptor)
+    if sys.stderr is sys.__stderr__:
+        sys.stderr = message_stream(2)
+
+
 def run_tool(tool: str, argv: Sequence[str] | None = None) -> int:
     """Run a tool as its executable does, and return the exit code."""
+    _guard_standard_streams()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
@@ -95,8 +106,6 @@ def _run(tool: str, argv: Sequence[str] | None) -> int:
     except CrisprsiftError as error:
         report_error(tool, str(error))
         return error.exit_code
-    except BrokenPipeError:
-        return 0
     except OSError as error:
         report_error(
             tool,

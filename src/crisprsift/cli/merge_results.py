@@ -2,12 +2,13 @@
 
 Give, in any order, each batch's final array table and whatever it has of: the per-repeat table, the
 --rejected and --samples tables, and the --provenance records. An earlier result folder counts as a batch.
+Batches must have been through the same steps, with the same settings and models.
 """
 
 import argparse
 
 from crisprsift.cli import command
-from crisprsift.formats.outputs import output_folder, refuse_overwrite
+from crisprsift.formats.outputs import refuse_overwrite
 from crisprsift.results.merging import batch_files, merge_results
 from crisprsift.results.tables import RESULT_FILES
 
@@ -22,5 +23,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     files = list(batch_files(command.inputs_from(arguments.tables)))
     refuse_overwrite([arguments.output / name for name in RESULT_FILES], files)
-    with output_folder(arguments.output, RESULT_FILES) as folder:
-        merge_results(files, folder)
+    merge_results(files, arguments.output)

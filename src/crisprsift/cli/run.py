@@ -1,7 +1,7 @@
 """Find, filter, validate and classify the CRISPR arrays of some assemblies, and write a result folder.
 
 An unreadable input is named on standard error and in samples.tsv. The others are finished, and the
-exit code is 1.
+exit code is 1. If no input can be read, an earlier result in the folder stays.
 """
 
 import argparse
@@ -10,6 +10,7 @@ from typing import Any
 
 from crisprsift.cli import command
 from crisprsift.cli.main import report_error
+from crisprsift.cli.messages import message_stream
 from crisprsift.core.errors import UsageError
 from crisprsift.core.options import Options
 from crisprsift.detection import DetectionOptions
@@ -58,22 +59,25 @@ def _options(arguments: argparse.Namespace, name: str) -> Options | None:
 def run(arguments: argparse.Namespace) -> int:
     options: dict[str, Any] = {name: _options(arguments, name) for name in STEPS}
     samples = command.samples_from(arguments, arguments.fasta)
-    tables = [arguments.sample_sheet, arguments.files_from, arguments.reference]
+    tables = [arguments.sample_sheet, arguments.files_from, arguments.reference, arguments.proteins]
     refuse_overwrite([arguments.output / name for name in RESULT_FILES], tables)
     pipeline = Pipeline(Settings(**options), arguments.threads)
     with ExitStack() as stack:
         log = None
         if arguments.progress:
             refuse_overwrite([arguments.progress], [*tables, *(sample.source for sample in samples)])
-            log = stack.enter_context(open(arguments.progress, "a", encoding="utf-8"))
+            log = stack.enter_context(message_stream(arguments.progress))
         bar = iter(command.progress(samples, "samples", len(samples)))
+        searched = set()
 
         def on_sample(summary: SampleSummary) -> None:
-            next(bar)
             if summary.error:
                 report_error("crisprsift run", summary.error)
-            if log:
-                print(summary.sample.name, file=log, flush=True)
+            if summary.sample.name not in searched:
+                searched.add(summary.sample.name)
+                next(bar)
+                if log:
+                    print(summary.sample.name, file=log)
 
         summaries = pipeline.run(samples, arguments.output, on_sample)
     return int(any(summary.error for summary in summaries))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from crisprsift.core.errors import DataError
 from crisprsift.core.findings import (
+    REJECTING_STEPS,
     CasEvidence,
     Origin,
     Rejection,
@@ -17,6 +18,7 @@ from crisprsift.core.findings import (
     StrandCall,
     SubtypeCall,
     Validation,
+    opposite,
 )
 from crisprsift.sequence.dna import canonical, reverse_complement
 
@@ -190,7 +192,7 @@ class Array:
         return self.reverse_complement() if self.strand == "-" else self
 
     def reverse_complement(self, contig_length: int | None = None) -> "Array":
-        """The array on the other strand. Its coordinates stay, unless the contig's length is given."""
+        """The array and its records on the other strand. Coordinates stay, unless the contig's length is given."""
         mirror = self.start + self.end if contig_length is None else contig_length + 1
         flags = (_MIRRORED_FLAG.get(flag, flag) for flag in self.flags)
         return replace(
@@ -203,12 +205,24 @@ class Array:
             left_flank=reverse_complement(self.right_flank),
             right_flank=reverse_complement(self.left_flank),
             flags=tuple(sorted(flags, key=lambda flag: _FLAG_ORDER.get(flag, len(_FLAG_ORDER)))),
+            origin=self.origin and self.origin._replace(strand=opposite(self.origin.strand)),
+            subtyping=self.subtyping and self.subtyping.mirrored(len(self.consensus)),
+            transcription=self.transcription and self.transcription._replace(strand=opposite(self.strand)),
+            cas=self.cas and self.cas.mirrored(None if contig_length is None else mirror),
         )
 
     def canonical(self) -> "Array":
         """The one orientation that an array shares with its mirror image, for strand-blind measures."""
         forward = self.sequence or self.consensus
         return self if forward <= reverse_complement(forward) else self.reverse_complement()
+
+    def rescued(self) -> "Array":
+        """No longer rejected, if it was."""
+        return (
+            replace(self, rejection=None)
+            if self.rejection and self.rejection.step in REJECTING_STEPS
+            else self
+        )
 
     def require_spacers(self, purpose: str) -> None:
         if not self.spacers:

@@ -6,9 +6,18 @@ None, or empty text, is a value that isn't known, as in a table that has lost th
 
 from typing import NamedTuple
 
+from crisprsift.core.subtypes import UNASSIGNED, subtype_of, type_of
+from crisprsift.sequence.dna import reverse_complement
+
 PROBABILITY_DECIMALS = 3
 # Below this the forest takes a candidate for a look-alike.
 MIN_VALIDITY = 0.5
+REJECTING_STEPS = ("filter_arrays", "rf_validate")
+SHARED_REPEAT = "type_III_shares_type_I_repeat"
+
+
+def opposite(strand: str) -> str:
+    return {"+": "-", "-": "+"}.get(strand, strand)
 
 
 class Origin(NamedTuple):
@@ -56,6 +65,11 @@ class KeyKmer(NamedTuple):
     position: int
     strand: str
 
+    def mirrored(self, repeat_length: int) -> "KeyKmer":
+        kmer = reverse_complement(self.kmer)
+        position = repeat_length + 2 - self.position - len(kmer)
+        return KeyKmer(kmer, position, self.strand if kmer == self.kmer else opposite(self.strand))
+
 
 class SubtypeCall(NamedTuple):
     subtype: str
@@ -69,6 +83,10 @@ class SubtypeCall(NamedTuple):
     strain: KnownStrain = KnownStrain()
     is_novel: bool | None = None
     key_kmers: tuple[KeyKmer, ...] = ()
+
+    def mirrored(self, repeat_length: int) -> "SubtypeCall":
+        """The call of the repeat's reverse complement."""
+        return self._replace(key_kmers=tuple(each.mirrored(repeat_length) for each in self.key_kmers))
 
 
 class StrandCall(NamedTuple):
@@ -103,3 +121,23 @@ class CasEvidence(NamedTuple):
     is_window_cut: bool | None = None
     agreement: str = ""
     systems: tuple[str, ...] = ()
+
+    def compared_with(self, called: str | None) -> "CasEvidence":
+        """With the `agreement` between these genes and the repeat's subtype."""
+        systems = self.systems or ((self.subtype,) if self.subtype else ())
+        if not systems or not called or called == UNASSIGNED:
+            return self._replace(agreement="")
+        if subtype_of(called) in systems:
+            return self._replace(agreement="agree")
+        # Without its own cas1 and cas2, a type III system uses the arrays of a type I system.
+        borrows = set(map(type_of, systems)) == {"III"} and not self.has_cas1_and_cas2
+        return self._replace(agreement=SHARED_REPEAT if borrows and type_of(called) == "I" else "disagree")
+
+    def mirrored(self, mirror: int | None) -> "CasEvidence":
+        """On the other strand, where position p is `mirror` - p. Given None, positions stay."""
+        genes = [gene._replace(strand=opposite(gene.strand)) for gene in self.genes]
+        if mirror is not None:
+            genes = [
+                gene._replace(start=mirror - gene.end, end=mirror - gene.start) for gene in reversed(genes)
+            ]
+        return self._replace(genes=tuple(genes), strand=opposite(self.strand))

@@ -16,7 +16,7 @@ from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.refinement import refine_seeds, to_array
 from crisprsift.detection.seeds import SeedScanner
 from crisprsift.detection.turning import turn_contigs
-from crisprsift.formats.fasta_parser import Block, FastaParser
+from crisprsift.formats.fasta_parser import Block
 from crisprsift.formats.samples import Sample, SampleSummary
 from crisprsift.formats.sequences import SequenceReader
 from crisprsift.formats.streams import source_name
@@ -42,16 +42,6 @@ def search_samples(
     jobs = (_SampleJob(sample, workspace) for sample in samples)
     for job in _run_in_threads(jobs, threads) if threads > 1 else map(_SampleJob.work, jobs):
         yield job.result()
-
-
-def search_contigs(contigs: Iterable[tuple[str, str]], options: DetectionOptions, sample: str) -> list[Array]:
-    """The candidates in some named sequences that are already in memory."""
-    workspace = _Workspace(options)
-    parser = FastaParser((f">{name}\n{sequence}\n".encode() for name, sequence in contigs), sample, 1)
-    arrays = []
-    while parser.fill(workspace.block):
-        arrays += [array for _, found in workspace.search_block(sample) for array in found]
-    return arrays
 
 
 def _run_in_threads(jobs: Iterator["_SampleJob"], threads: int) -> Iterator["_SampleJob"]:

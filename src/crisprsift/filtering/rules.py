@@ -48,7 +48,7 @@ def filter_arrays(
                     on_reject(replace(array, rejection=Rejection(STEP, reason, explanation)))
                 break
         else:
-            yield array
+            yield array.rescued()
 
 
 def _known_element(name: str, motif: re.Pattern[str], array: Array, options: FilterOptions) -> str | None:

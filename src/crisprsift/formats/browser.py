@@ -8,7 +8,7 @@ from typing import TextIO
 
 from crisprsift.core.arrays import Array
 from crisprsift.formats.cells import PROBABILITY
-from crisprsift.formats.labels import one_word, part_name, percent_encode, with_ids
+from crisprsift.formats.labels import part_name, percent_encode, row_start, with_ids
 from crisprsift.sequence.dna import reverse_complement
 
 # Both from the GFF3 specification, version 1.26.
@@ -44,7 +44,7 @@ def write_bed(arrays: Iterable[Array], stream: TextIO) -> None:
         offsets = accumulate(map(add, sizes, map(len, array.spacers)), initial=0)
         span = f"{array.start - 1}\t{array.end}"
         stream.write(
-            f"{one_word(array.contig)}\t{span}\t{name}\t{min(array.n_repeats, _MAX_BED_SCORE)}\t"
+            f"{row_start(array.contig)}\t{span}\t{name}\t{min(array.n_repeats, _MAX_BED_SCORE)}\t"
             f"{array.strand}\t{span}\t0\t{len(sizes)}\t"
             f"{','.join(map(str, sizes))}\t{','.join(map(str, offsets))}\n"
         )

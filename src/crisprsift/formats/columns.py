@@ -1,5 +1,6 @@
 """The columns that steps add to an array, and the record that each group of them holds."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -84,6 +85,17 @@ CALL_COLUMNS = (
     *SUBTYPING.columns[_BEFORE_STRAND:],
 )
 ADDED_COLUMNS = (*ORIGIN.columns, *VALIDATION.columns, *CALL_COLUMNS, *CAS.columns, *REJECTION.columns)
+# Editors trim a row's empty last cells. No step leaves these empty, so a row that lacks one has been cut.
+NEVER_EMPTY = frozenset((
+    "n_repeats", "repeats", "spacers", "right_flank", "source", "evidence", "subtype", "best_subtype", "probability",
+    "strand", "novel", "cas1_cas2", "cas_window_cut", "explanation", "repeat_count", "status",
+))  # fmt: skip
+# A table has been through a step if it has all of these. Else it is the user who has named a column so.
+STEP_SIGNS = {
+    "rf_validate": ("validity", "evidence"),
+    "classify": ("subtype", "best_subtype", "probability"),
+    "cas_benchmark": ("cas_subtype", "cas_genes"),
+}
 _RANKS = {column.name: rank for rank, column in enumerate(ADDED_COLUMNS)}
 
 
@@ -102,6 +114,21 @@ _RECORDS = {
     "cas": _Held(CAS, ("cas_subtype", "cas_genes")),
     "rejection": _Held(REJECTION, ("explanation",)),
 }
+
+
+def steps_behind(columns: Collection[str]) -> list[str]:
+    return [step for step, signs in STEP_SIGNS.items() if all(sign in columns for sign in signs)]
+
+
+def made_room(columns: Collection[str], ours: Collection[str]) -> dict[str, str]:
+    """New names for those of a user's columns that are named like ours."""
+    renamed: dict[str, str] = {}
+    for column in filter(ours.__contains__, columns):
+        name = column
+        while name in columns or name in renamed.values():
+            name = f"input_{name}"
+        renamed[column] = name
+    return renamed
 
 
 def added_cells(array: Array) -> Cells:

@@ -25,6 +25,8 @@ MAX_TITLE_LINES = 50
 MAX_COLUMNS = 100_000
 # What fits in 64 bits.
 _MAX_DIGITS = 18
+# A row that repeats this many headings is no data.
+_HEADER_START = 4
 _NAMES = ("sample", "contig", "name", "file")
 
 csv.field_size_limit(MAX_LINE_LENGTH)
@@ -69,7 +71,8 @@ class Table:
 
     `aliases` maps other headings, as `column_key` spells them, to ours, the best first. `optional` names
     the other columns that the caller reads. `lines` stands in for the source's own, for a caller that has
-    looked at them first. Blank rows and repeated headers are skipped.
+    looked at them first. A row that stops before one of `filled` has been cut, not trimmed.
+    Blank rows and repeated headers are skipped.
     """
 
     def __init__(
@@ -79,11 +82,13 @@ class Table:
         aliases: Mapping[str, str] | None = None,
         lines: Iterable[tuple[int, str]] | None = None,
         optional: Collection[str] = (),
+        filled: Collection[str] = (),
     ) -> None:
         self.name = source_name(source)
         self._is_piped = source == STANDARD_STREAM or Path(source).is_fifo()
         self._lines = read_lines(source) if lines is None else iter(lines)
         self._separator, self._headings, self.columns = self._find_header(required, aliases or {}, optional)
+        self._rows = self._read_rows(filled)
 
     def _find_header(
         self, required: Sequence[str], aliases: Mapping[str, str], optional: Collection[str]
@@ -111,6 +116,25 @@ class Table:
         )
 
     def __iter__(self) -> Iterator[Row]:
+        return self._rows
+
+    def peek(self) -> Row | None:
+        """The next row, which stays to be read."""
+        row = next(self._rows, None)
+        self._rows = chain([row] if row else [], self._rows)
+        return row
+
+    def rename(self, renamed: Mapping[str, str]) -> None:
+        """Before any row is read."""
+        row = next(self._rows, None)
+        self.columns[:] = [renamed.get(column, column) for column in self.columns]
+        if row:
+            cells = dict(zip(self.columns, row.cells.values(), strict=True))
+            self._rows = chain([row._replace(cells=cells)], self._rows)
+
+    def _read_rows(self, filled: Collection[str]) -> Iterator[Row]:
+        fewest = max((at for at, column in enumerate(self.columns, 1) if column in filled), default=0)
+        is_machine_made = self._is_piped or bool(filled)
         width = len(self.columns)
         keeps_empty_ends = False
         for number, line in self._lines:
@@ -119,8 +143,15 @@ class Table:
             if not any(cells) or cells[:width] == self._headings:
                 continue
             # grep, awk and sort put a newline after a row that was cut.
-            may_be_trimmed = line.endswith("\n") and not (self._is_piped and keeps_empty_ends)
+            may_be_trimmed = (
+                line.endswith("\n") and len(cells) >= fewest and not (is_machine_made and keeps_empty_ends)
+            )
             keeps_empty_ends = keeps_empty_ends or not cells[-1]
+            if filled and cells[:_HEADER_START] == self._headings[:_HEADER_START] and width > _HEADER_START:
+                raise DataError(
+                    f"{self.name}, line {number}: a second header with other columns: join only tables from"
+                    " the same step"
+                )
             if any(cells[width:]) or (len(cells) < width and not may_be_trimmed):
                 raise DataError(
                     f"{self.name}, line {number}: {len(cells)} cells, where the header has {width}"

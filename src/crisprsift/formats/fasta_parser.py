@@ -104,7 +104,20 @@ class FastaParser:
         if self._state == _BEFORE_NAME:
             raise self._error("a header without a name")
         block.count = self._count
+        if not block.names[: self._n_name_bytes].isascii():
+            self._trim_names(block)
         return self._count > 0
+
+    def _trim_names(self, block: Block) -> None:
+        """A table's cells lose the spaces around them, the no-break ones too, so names must as well."""
+        trimmed = [block.name(index).strip().encode() for index in range(block.count)]
+        if not all(trimmed):
+            raise DataError(f"{self._source}: a header has only a no-break space for its name")
+        block.names[:] = b"".join(trimmed)
+        for index, name in enumerate(trimmed):
+            start = block.name_offsets[index]
+            block.name_offsets[index + 1] = start + len(name)
+            block.name_hashes[index] = _hash(block.names, start, start + len(name))
 
     def _has_text(self) -> bool:
         while self._at == len(self._chunk):

@@ -28,13 +28,11 @@ class RepeatFeatures(NamedTuple):
 def write_features(
     rows: Iterable[RepeatFeatures], stream: TextIO, columns: Sequence[str], names: Sequence[str]
 ) -> None:
-    """`columns` are the arrays' own, and `names` the features'."""
-    added = ["repeat", "repeat_count", *names]
-    kept = [column for column in columns if column not in set(added)]
-    stream.write(format_row([*kept, *added]))
+    """`columns` are the arrays' own, and `names` those that follow them."""
+    stream.write(format_row([*columns, *names]))
     for array, repeats in groupby(rows, attrgetter("array")):
         cells = array_cells(array)
-        own = format_row([cells.get(column, "") for column in kept]).removesuffix("\n")
+        own = format_row([cells.get(column, "") for column in columns]).removesuffix("\n")
         for _, repeat, n_copies, values, triplets in repeats:
             measures = [str(len(repeat)), f"{values[1]:.4f}", f"{values[2]:.4f}"]
             counts = _COUNTS[values[len(MEASURES) :].astype(int)].tolist()

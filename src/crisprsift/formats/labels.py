@@ -6,6 +6,8 @@ from functools import cache
 
 from crisprsift.core.arrays import Array
 
+# bedtools passes over any line that starts so, `track1` too.
+_NO_ROW_START = re.compile("^([#>]|t(?=rack)|b(?=rowser))")
 _WHITE_SPACE = re.compile(r"[\s\x00-\x1f\x7f]")
 
 
@@ -25,6 +27,11 @@ def with_ids(arrays: Iterable[Array]) -> Iterator[tuple[str, Array]]:
 
 def one_word(text: str) -> str:
     return percent_encode(_WHITE_SPACE, text)
+
+
+def row_start(contig: str) -> str:
+    """A contig's name as a row's first word, which readers mustn't take for a comment, a header or FASTA."""
+    return percent_encode(_NO_ROW_START, one_word(contig))
 
 
 def percent_encode(characters: re.Pattern[str], text: str) -> str:

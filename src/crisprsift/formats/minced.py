@@ -6,7 +6,7 @@ from typing import TextIO
 
 from crisprsift import __version__
 from crisprsift.core.arrays import Array
-from crisprsift.formats.labels import one_word
+from crisprsift.formats.labels import one_word, row_start
 
 
 def write_minced(arrays: Iterable[Array], stream: TextIO) -> None:
@@ -27,7 +27,7 @@ def write_minced_gff(arrays: Iterable[Array], stream: TextIO) -> None:
     stream.write("##gff-version 3\n")
     for number, array in enumerate(arrays, 1):
         stream.write(
-            f"{one_word(array.contig)}\tcrisprsift:{__version__}\trepeat_region\t{array.start}\t{array.end}\t"
+            f"{row_start(array.contig)}\tcrisprsift:{__version__}\trepeat_region\t{array.start}\t{array.end}\t"
             f"{array.n_repeats or '.'}\t.\t.\t"
             f"ID=CRISPR{number};rpt_type=direct;rpt_family=CRISPR;rpt_unit_seq={array.consensus}\n"
         )

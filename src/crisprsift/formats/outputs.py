@@ -1,6 +1,5 @@
 """Outputs that appear whole or not at all."""
 
-import fcntl
 import io
 import os
 import shutil
@@ -14,6 +13,7 @@ from typing import IO, Self, TextIO
 from xopen import xopen
 
 from crisprsift.core.errors import DataError, UsageError
+from crisprsift.formats.staging import locked, staging_folder, uninterrupted
 from crisprsift.formats.streams import STANDARD_STREAM, Source
 
 # Standard output is held in memory up to this size, so that small jobs need no temporary folder.
@@ -32,9 +32,12 @@ class Outputs:
         self._files: dict[Path, TextIO] = {}
         self._streams: list[tuple[Source, TextIO]] = []
         self._cleanup = ExitStack()
+        self._is_wanted = True
 
     def open(self, target: Source | None) -> TextIO:
         """A text stream for a file, compressed if its name says so, or for standard output (None or `-`)."""
+        if target in (None, STANDARD_STREAM) and sys.stdout is None:
+            raise DataError("standard output is closed: name a file with -o")
         if target is None or target == STANDARD_STREAM or _is_stream(target):
             text = self._text(tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY))  # noqa: SIM115
             self._streams.append((target or STANDARD_STREAM, text))
@@ -60,23 +63,47 @@ class Outputs:
 
     def __exit__(self, error_type: object, *_: object) -> None:
         with self._cleanup:
-            if error_type is None:
+            if error_type is None and self._is_wanted:
                 self._publish()
+
+    def spare_earlier_files(self) -> None:
+        """Publish nothing if that would replace a file: for a run that read none of its inputs."""
+        self._is_wanted = not any(path.exists() and path.stat().st_size for path in self._files)
 
     def _publish(self) -> None:
         staged = {}
         for path, text in self._files.items():
             with _writing(path):
-                folder = self._cleanup.enter_context(_staging_folder(path.parent))
+                folder = self._cleanup.enter_context(staging_folder(path.parent))
                 staged[path] = folder / path.name
                 with xopen(staged[path], "wb", threads=0) as file:
                     _copy(text, file)
-        for path, ready in staged.items():
-            ready.replace(path)
+        with uninterrupted():
+            for path, ready in staged.items():
+                ready.replace(path)
         for target, text in self._streams:
             destination = sys.stdout.fileno() if target == STANDARD_STREAM else target
-            with open(destination, "ab", closefd=target != STANDARD_STREAM) as stream:
+            # A reader that has closed its pipe has all that it wants.
+            with (
+                suppress(BrokenPipeError),
+                open(destination, "ab", closefd=target != STANDARD_STREAM) as stream,
+            ):
                 _copy(text, stream)
+
+
+@contextmanager
+def made_folder(target: Path) -> Iterator[None]:
+    """If it is new and stays empty, it is removed again."""
+    existed = target.exists()
+    with _writing(target):
+        target.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=target).close()
+    try:
+        yield
+    finally:
+        if not existed:
+            with suppress(OSError):
+                target.rmdir()
 
 
 @contextmanager
@@ -85,15 +112,12 @@ def output_folder(target: Path, replaces: Iterable[str] = ()) -> Iterator[Path]:
 
     Files named in `replaces` don't outlive the move, so an earlier run's can't pass for this one's.
     """
-    existed = target.exists()
-    with ExitStack() as cleanup:
+    with made_folder(target), ExitStack() as cleanup:
         with _writing(target):
-            target.mkdir(parents=True, exist_ok=True)
-            if not existed:
-                cleanup.callback(_remove_if_empty, target)
-            staging = cleanup.enter_context(_staging_folder(target))
+            staging = cleanup.enter_context(staging_folder(target))
         yield staging
-        with _writing(target), _locked(target):
+        # The lock keeps two jobs from interleaving their files.
+        with _writing(target), locked(target), uninterrupted():
             for name in replaces:
                 (target / name).unlink(missing_ok=True)
             for file in staging.iterdir():
@@ -114,7 +138,7 @@ def refuse_overwrite(outputs: Iterable[Source], inputs: Iterable[Source | None])
 
 def _identity(source: Source) -> tuple[int, int] | None:
     try:
-        status = os.stat(sys.stdin.fileno() if source == STANDARD_STREAM else source)
+        status = os.stat(0 if source == STANDARD_STREAM else source)
     except OSError:
         return None
     return status.st_dev, status.st_ino
@@ -126,24 +150,6 @@ def _is_stream(target: Source) -> bool:
     return named_descriptor or (
         os.path.exists(target) and not (os.path.isfile(target) or os.path.isdir(target))
     )
-
-
-@contextmanager
-def _staging_folder(parent: Path) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=parent) as folder:
-        yield Path(folder)
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Keep two jobs from interleaving their files, on file systems that have locks."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 @contextmanager
@@ -163,8 +169,3 @@ def _discard(text: TextIO) -> None:
     # Closing flushes, which on a full disk would hide the first error behind a second.
     with suppress(OSError):
         text.close()
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()

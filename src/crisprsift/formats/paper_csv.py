@@ -8,7 +8,7 @@ from typing import TextIO
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
 from crisprsift.formats.cells import respelt
-from crisprsift.formats.columns import CALL_COLUMNS, added_cells
+from crisprsift.formats.columns import CALL_COLUMNS, NEVER_EMPTY, added_cells
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.streams import Source
 from crisprsift.sequence.dna import reverse_complement
@@ -55,7 +55,7 @@ def paper_rows(array: Array, repeat_rows: Sequence[Cells] = ()) -> Iterator[list
 
 def read_per_repeat(source: Source) -> dict[str, list[Cells]]:
     rows: dict[str, list[Cells]] = {}
-    for row in Table(source, ("array_id", "repeat", "repeat_count")):
+    for row in Table(source, ("array_id", "repeat", "repeat_count"), filled=NEVER_EMPTY):
         cells = respelt(row, CALL_COLUMNS)
         kept = {column: cells.get(column, "") for column in REPEAT_HEADINGS.values()}
         rows.setdefault(cells["array_id"], []).append(kept)

@@ -41,11 +41,16 @@ class SampleSummary(NamedTuple):
     length: int
     error: str = ""
 
+    def raise_error(self) -> None:
+        if self.error:
+            raise DataError(self.error)
+
     def cells(self) -> dict[str, str]:
         # Without its folder, the row is the same wherever a workflow engine has put the file.
         file = _file_name(self.sample.source)
         if self.error:
-            message = self.error.replace(os.fspath(self.sample.source), file, 1)
+            named = source_name(self.sample.source)
+            message = self.error if file == STANDARD_STREAM else self.error.replace(named, file, 1)
             return {"sample": self.sample.name, "file": file, "status": "error", "message": message}
         size = {"n_contigs": str(self.n_contigs), "length": str(self.length)}
         return {"sample": self.sample.name, "file": file, **size, "status": "ok"}
@@ -96,7 +101,7 @@ def read_sheet(sheet: Source, column: str, aliases: Sequence[str]) -> list[Row]:
 def check_names(samples: Iterable[Sample]) -> None:
     seen: dict[str, Source] = {}
     for name, source in samples:
-        if not name or re.search(r"[\x00-\x1f]", name):
+        if not name or name != name.strip() or re.search(r"[\x00-\x1f]", name):
             raise UsageError(
                 f"{excerpt(name)} can't name a sample: give a name with --sample or --sample-sheet"
             )

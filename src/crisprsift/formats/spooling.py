@@ -6,16 +6,14 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-
-from xopen import xopen
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import Row
 from crisprsift.formats.samples import Sample
-from crisprsift.formats.streams import is_pipe, open_binary
+from crisprsift.formats.streams import STANDARD_STREAM, Renamed, Source, is_pipe, source_name
 from crisprsift.formats.table import array_cells, parse_array
 
 
@@ -27,13 +25,23 @@ def rereadable(samples: Sequence[Sample]) -> Iterator[Sequence[Sample]]:
         yield samples
         return
     with tempfile.TemporaryDirectory(prefix="crisprsift-") as folder:
-        copies = {}
-        for sample in piped:
-            copy = Path(tempfile.mkdtemp(dir=folder), os.path.basename(sample.source))
-            with open_binary(sample.source) as stream, xopen(copy, "wb", compresslevel=1, threads=0) as file:
-                shutil.copyfileobj(stream, file)
-            copies[sample] = Sample(sample.name, copy)
+        copies = {sample: Sample(sample.name, _copy(sample.source, folder)) for sample in piped}
         yield [copies.get(sample, sample) for sample in samples]
+
+
+def _copy(source: Source, folder: str) -> Source:
+    """Its bytes as they come. Whatever is wrong with them, or with opening it, the step that reads it will say."""
+    with ExitStack() as stack:
+        try:
+            stream = stack.enter_context(
+                open(0 if source == STANDARD_STREAM else source, "rb", closefd=source != STANDARD_STREAM)
+            )
+        except OSError:
+            return source
+        copy = Path(tempfile.mkdtemp(dir=folder), os.path.basename(source))
+        with open(copy, "wb") as file:
+            shutil.copyfileobj(stream, file)
+    return Renamed(copy, source_name(source))
 
 
 def in_sample_order(

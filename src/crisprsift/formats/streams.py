@@ -30,22 +30,53 @@ _BGZIP_HEADER = 16
 Source = str | os.PathLike[str]
 
 
-class InMemory(os.PathLike[str]):
-    """Bytes that stand in for a file, so that they are read by the same rules. Its path is only for messages."""
+class Renamed(os.PathLike[str]):
+    """A copy of an input, which messages call by the original's name."""
 
-    def __init__(self, name: str, content: bytes) -> None:
-        self._name = name
-        self.content = content
-
-    @classmethod
-    def of_contigs(cls, sample: str, contigs: Iterable[tuple[str, str]]) -> "InMemory":
-        return cls(sample, b"".join(f">{name}\n{sequence}\n".encode() for name, sequence in contigs))
+    def __init__(self, path: Source, name: str) -> None:
+        self._path = os.fspath(path)
+        self.name = name
 
     def __fspath__(self) -> str:
-        return f"<{self._name}>"
+        return self._path
+
+
+class InMemory(Renamed):
+    """Named sequences, which are read as a FASTA file is, and as often as `contigs` can be."""
+
+    def __init__(self, name: str, contigs: Iterable[tuple[str, str]]) -> None:
+        # No file has this path.
+        super().__init__(os.path.join(os.devnull, "contigs"), name)
+        self._contigs = contigs
+
+    def chunks(self) -> Iterator[bytes]:
+        for number, (name, sequence) in enumerate(self._contigs, 1):
+            record = f">{name}\n{sequence}\n".encode(errors="backslashreplace")
+            if len(str(name).splitlines()) > 1 or record.find(b">", record.index(b"\n")) > 0:
+                raise DataError(
+                    f"{self.name}, contig {number}: a line break in its name, or a '>' in its sequence"
+                )
+            yield record
+
+
+class ChunkStream(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        self._rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size
 
 
 def source_name(source: Source) -> str:
+    if isinstance(source, Renamed):
+        return source.name
     return "standard input" if source == STANDARD_STREAM else os.fspath(source)
 
 
@@ -63,8 +94,10 @@ def empty_input(source: Source) -> DataError:
 def open_binary(source: Source) -> Iterator[BinaryIO]:
     """The decompressed bytes. A failure to open or read them becomes a DataError that names the file."""
     if isinstance(source, InMemory):
-        yield io.BytesIO(source.content)
+        yield io.BufferedReader(ChunkStream(source.chunks()))
         return
+    if source == STANDARD_STREAM and sys.stdin is None:
+        raise DataError("standard input is closed")
     try:
         # Given a descriptor and no name, xopen goes by the content, which a wrong extension can't mislead.
         with (

@@ -1,13 +1,14 @@
 """The array table: what one step writes and the next one reads."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import TextIO
 
 from crisprsift.core.arrays import MAX_COPIES, Array
 from crisprsift.core.errors import DataError
+from crisprsift.core.findings import REJECTING_STEPS
 from crisprsift.formats.cells import INTEGER, WORDS, Column, names
-from crisprsift.formats.columns import added_cells, read_added
+from crisprsift.formats.columns import NEVER_EMPTY, added_cells, read_added
 from crisprsift.formats.delimited import Row, Table, TableWriter, excerpt
 from crisprsift.formats.streams import Source
 from crisprsift.sequence.dna import IUPAC_CODES
@@ -22,7 +23,7 @@ FOUND_COLUMNS = (
 ARRAY_COLUMNS = names(FOUND_COLUMNS)
 REQUIRED_COLUMNS = ("sample", "contig", "start", "end", "consensus")
 # Read under a heading in any case.
-_OPTIONAL_COLUMNS = {
+OPTIONAL_COLUMNS = {
     *ARRAY_COLUMNS, "validity", "probability", "runner_up_probability", "strand", "subtype", "cas_subtype",
 } - {*REQUIRED_COLUMNS}  # fmt: skip
 # Natural repeats stay under 60 nt. Folding one takes the cube of its length.
@@ -39,8 +40,22 @@ class ArrayReader:
         self._sources = [sources] if isinstance(sources, str | PathLike) else list(sources)
         self._first = open_array_table(self._sources[0])
         self.name = self._first.name
-        self.given_columns = self._first.columns
-        self.columns = list(dict.fromkeys([*ARRAY_COLUMNS, *self.given_columns]))
+        self.is_rejected = holds_rejected(self._first)
+        self._header = set(self._first.columns)
+        self._renamed: dict[str, str] = {}
+
+    @property
+    def given_columns(self) -> list[str]:
+        return self._first.columns
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys([*ARRAY_COLUMNS, *self.given_columns]))
+
+    def rename(self, renamed: Mapping[str, str]) -> None:
+        """Before any array is read."""
+        self._renamed = dict(renamed)
+        self._first.rename(renamed)
 
     def __iter__(self) -> Iterator[Array]:
         return map(parse_array, self.rows())
@@ -49,10 +64,11 @@ class ArrayReader:
         yield from self._first
         for source in self._sources[1:]:
             table = open_array_table(source)
-            if different := set(table.columns) ^ set(self._first.columns):
+            if different := set(table.columns) ^ self._header:
                 raise DataError(
                     f"{table.name} and {self.name} differ in columns: {', '.join(sorted(different))}"
                 )
+            table.rename(self._renamed)
             yield from table
 
 
@@ -88,9 +104,7 @@ def array_cells(array: Array) -> dict[str, str]:
 
 def parse_array(row: Row) -> Array:
     cells = row.cells
-    if cells["start"].lower() == "start":
-        raise row.error("a second header with other columns: join only tables from the same step")
-    row.blank_missing(_OPTIONAL_COLUMNS)
+    row.blank_missing(OPTIONAL_COLUMNS)
     for column in REQUIRED_COLUMNS:
         if not cells[column]:
             raise row.error(f"{column} is empty")
@@ -139,7 +153,16 @@ def inconsistency(array: Array) -> str | None:
 
 def open_array_table(source: Source, lines: Iterable[tuple[int, str]] | None = None) -> Table:
     """The rows that `parse_array` takes."""
-    return Table(source, REQUIRED_COLUMNS, lines=lines, optional=_OPTIONAL_COLUMNS)
+    return Table(source, REQUIRED_COLUMNS, lines=lines, optional=OPTIONAL_COLUMNS, filled=NEVER_EMPTY)
+
+
+def holds_rejected(table: Table) -> bool:
+    """Whether our steps rejected these arrays: users have a `step` and a `reason` of their own."""
+    # Only an array that has passed has `evidence`.
+    if "evidence" in table.columns or not {"step", "reason"} <= set(table.columns):
+        return False
+    row = table.peek()
+    return row.cells["step"] in REJECTING_STEPS if row else "explanation" in table.columns
 
 
 def _sequences(row: Row, column: str) -> tuple[str, ...]:

@@ -19,4 +19,5 @@ def write_report(folder: Path, samples: Sequence[Sample], options: ReportOptions
 
     # A pipe has been read once already, and can't be read again.
     files = (each for each in samples if each.source != STANDARD_STREAM and os.path.isfile(each.source))
-    write_page(read_findings(Sources.in_folder(folder)), list(files), options, stream)
+    # A file that has changed since it was searched mustn't cost the run.
+    write_page(read_findings(Sources.in_folder(folder)), list(files), options, stream, is_strict=False)

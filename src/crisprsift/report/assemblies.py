@@ -15,9 +15,12 @@ MAX_ASSEMBLIES = 200
 
 
 def embeddable_assemblies(
-    samples: Sequence[Sample], findings: Findings, detailed: Sequence[Array], budget: int
+    samples: Sequence[Sample], findings: Findings, detailed: Sequence[Array], budget: int, is_strict: bool
 ) -> Iterator[tuple[str, list[Contig]]]:
-    """Whole assemblies while `budget` bases last, starting with those of the most wanted arrays."""
+    """Whole assemblies while `budget` bases last, starting with those of the most wanted arrays.
+
+    One that is unreadable or doesn't hold its arrays is an error if `is_strict`, and else left out.
+    """
     summaries = {cells["sample"]: cells for cells in findings.samples or ()}
     arrays_of = defaultdict(list)
     for array in findings.arrays:
@@ -28,10 +31,16 @@ def embeddable_assemblies(
         summary = summaries.get(sample.name, {})
         if summary.get("status") == "error" or int(summary.get("length") or 1) > budget:
             continue
-        contigs = _read_within(sample, budget)
         n_read += 1
+        try:
+            contigs = _read_within(sample, budget)
+            if contigs is not None:
+                _check_match(sample, contigs, arrays_of[sample.name])
+        except DataError:
+            if is_strict:
+                raise
+            contigs = None
         if contigs is not None:
-            _check_match(sample, contigs, arrays_of[sample.name])
             budget -= sum(len(contig.sequence) for contig in contigs)
             yield sample.name, contigs
         if n_read == MAX_ASSEMBLIES:

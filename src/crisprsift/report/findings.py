@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from crisprsift.core.arrays import Array
 from crisprsift.formats.cells import Cells
+from crisprsift.formats.columns import NEVER_EMPTY
 from crisprsift.formats.delimited import Row, Table, column_key
 from crisprsift.formats.streams import Source, read_lines
 from crisprsift.formats.table import REQUIRED_COLUMNS, open_array_table, parse_array
@@ -63,12 +64,14 @@ def read_findings(sources: Sources) -> Findings:
         findings.repeats = _read_repeats(repeats, {array.array_id for array in findings.arrays})
     if rejected := sources.tables.get(REJECTED):
         findings.rejected = []
-        for row in Table(rejected, (*REQUIRED_COLUMNS, "reason")):
+        for row in Table(rejected, (*REQUIRED_COLUMNS, "reason"), filled=NEVER_EMPTY):
             findings.rejection_reasons[row.cells["reason"]] += 1
             if len(findings.rejected) < MAX_REJECTED:
                 findings.rejected.append(parse_array(row))
     if samples := sources.tables.get(SAMPLES):
-        findings.samples = [SAMPLES.checked(row) for row in Table(samples, SAMPLES.required)]
+        findings.samples = [
+            SAMPLES.checked(row) for row in Table(samples, SAMPLES.required, filled=NEVER_EMPTY)
+        ]
     if sources.run_json:
         findings.run = read_record(sources.run_json)
     return findings
@@ -77,10 +80,11 @@ def read_findings(sources: Sources) -> Findings:
 def _read_main_table(source: Source, findings: Findings) -> None:
     lines = read_lines(source)
     first = next(lines)
-    is_repeat_list = column_key(first[1].split("\t")[0]) == "repeat"
+    headings = list(map(column_key, first[1].split("\t")))
+    is_repeat_list = headings[0] == "repeat" and not {*REQUIRED_COLUMNS, "spacers"} <= set(headings)
     whole = chain([first], lines)
     table = (
-        Table(source, ("repeat", "subtype"), lines=whole)
+        Table(source, ("repeat", "subtype"), lines=whole, filled=NEVER_EMPTY)
         if is_repeat_list
         else open_array_table(source, whole)
     )
@@ -113,7 +117,7 @@ def _read_repeats(source: Source, array_ids: set[str]) -> dict[str, list[Cells]]
     """Rows of other arrays are passed over, so a filtered array table still goes with its run's files."""
     repeats = defaultdict(list)
     has_rows = False
-    for row in Table(source, ("array_id", "repeat", "repeat_count")):
+    for row in Table(source, ("array_id", "repeat", "repeat_count"), filled=NEVER_EMPTY):
         has_rows = True
         if row.cells["array_id"] in array_ids:
             # Most cells recur from row to row, and a survey has four of these rows to an array.

@@ -42,10 +42,16 @@ def templates(*folders: Path) -> Environment:
     return environment
 
 
-def write_page(findings: Findings, samples: Sequence[Sample], options: ReportOptions, stream: TextIO) -> None:
+def write_page(
+    findings: Findings,
+    samples: Sequence[Sample],
+    options: ReportOptions,
+    stream: TextIO,
+    is_strict: bool = True,
+) -> None:
     detailed = pick_detailed(findings.arrays, options)
     budget = round(options.report_sequence_mb * 1_000_000)
-    assemblies = dict(embeddable_assemblies(samples, findings, detailed, budget))
+    assemblies = dict(embeddable_assemblies(samples, findings, detailed, budget, is_strict))
     blocks = {
         "overview": payload.pack(payload.overview(findings, detailed, assemblies)),
         "details": payload.pack(payload.details(findings, detailed)),

@@ -6,15 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self, TextIO
+from typing import Any, TextIO
 
 from crisprsift.core.arrays import Array
-from crisprsift.core.errors import DataError
 from crisprsift.formats.browser import write_gff3
 from crisprsift.formats.fasta_out import write_spacers
 from crisprsift.formats.outputs import open_text
 from crisprsift.formats.table import ArrayReader
-from crisprsift.results.provenance import Record, merge_records
+from crisprsift.results.provenance import Record
 from crisprsift.results.sorting import SortedRows
 from crisprsift.results.tables import ARRAYS, GFF3, RUN_RECORD, SAMPLES, SPACERS, TABLES, ResultTable
 
@@ -22,13 +21,12 @@ _COUNTS = ("n_arrays", "n_spacers")
 
 
 class Results:
-    """Collects rows, and writes the files into `folder` when its `with` block ends without an error.
+    """Collects rows in nameless files of `folder`, which not even a kill leaves behind.
 
     `added` has the columns that a table gets after its own.
     """
 
     def __init__(self, folder: Path, added: Mapping[ResultTable[Any], Sequence[str]]) -> None:
-        self._folder = folder
         self._spools = ExitStack()
         self._rows = {
             table: SortedRows(
@@ -38,36 +36,32 @@ class Results:
             )
             for table in TABLES
         }
-        self.records: list[Record] = []
         # These rows wait for their counts.
         self._samples: dict[str, Mapping[str, str]] = {}
         self._n_arrays: Counter[str] = Counter()
         self._n_spacers: Counter[str] = Counter()
 
     def add(self, table: ResultTable[Any], cells: Mapping[str, str]) -> None:
-        if table is not SAMPLES:
+        """A sample's last row counts. If that is an error, its rows in the other tables are left out."""
+        if table is SAMPLES:
+            self._samples[cells["sample"]] = cells
+        else:
             self._rows[table].add(cells)
-        elif self._samples.setdefault(cells["sample"], cells) is not cells:
-            raise DataError(f"sample {cells['sample']} is in two batches: give each sample a name of its own")
 
-    def __enter__(self) -> Self:
-        return self
+    def close(self) -> None:
+        self._spools.close()
 
-    def __exit__(self, error_type: object, *_: object) -> None:
-        with self._spools:
-            if error_type is None:
-                self._write()
-
-    def _write(self) -> None:
-        arrays = self._folder / ARRAYS.file
-        self._rows.pop(ARRAYS).write(arrays)
-        with open_text(self._folder / GFF3) as features, open_text(self._folder / SPACERS) as spacers:
-            write_gff3(self._tallied(_once_each(ArrayReader(arrays)), spacers), features)
-        self._add_samples()
+    def write(self, folder: Path, record: Record) -> None:
+        failed = {name for name, cells in self._samples.items() if cells["status"] == "error"}
         for table, rows in self._rows.items():
-            rows.write(self._folder / table.file)
-        with open_text(self._folder / RUN_RECORD) as file:
-            file.write(json.dumps(merge_records(self.records), indent=2) + "\n")
+            if table is not SAMPLES:
+                rows.write(folder / table.file, without=failed)
+        with open_text(folder / GFF3) as features, open_text(folder / SPACERS) as spacers:
+            write_gff3(self._tallied(ArrayReader(folder / ARRAYS.file), spacers), features)
+        self._add_samples()
+        self._rows[SAMPLES].write(folder / SAMPLES.file)
+        with open_text(folder / RUN_RECORD) as file:
+            file.write(json.dumps(record, indent=2) + "\n")
 
     def _tallied(self, arrays: Iterable[Array], spacers: TextIO) -> Iterator[Array]:
         """Pass the arrays on, so that one reading of the table serves the counts and both exports."""
@@ -86,12 +80,3 @@ class Results:
                 ("", "") if cells.get("status") == "error" else (self._n_arrays[name], self._n_spacers[name])
             )
             self._rows[SAMPLES].add({**cells, **dict(zip(_COUNTS, map(str, counts), strict=True))})
-
-
-def _once_each(arrays: Iterable[Array]) -> Iterator[Array]:
-    previous = None
-    for array in arrays:
-        if array.array_id == previous:
-            raise DataError(f"array {previous} is given twice: merge each batch's last table once")
-        previous = array.array_id
-        yield array

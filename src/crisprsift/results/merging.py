@@ -2,18 +2,39 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from crisprsift.core.errors import DataError
+from crisprsift.formats.columns import NEVER_EMPTY, STEP_SIGNS, steps_behind
 from crisprsift.formats.delimited import Table
 from crisprsift.formats.feature_table import has_features
-from crisprsift.formats.streams import Source, read_lines
+from crisprsift.formats.outputs import made_folder, output_folder
+from crisprsift.formats.streams import Source, read_lines, source_name
+from crisprsift.formats.table import OPTIONAL_COLUMNS
 from crisprsift.results.folder import Results
-from crisprsift.results.provenance import read_record
-from crisprsift.results.tables import ARRAYS, RUN_RECORD, TABLES, ResultTable
+from crisprsift.results.provenance import Record, merge_records, read_record
+from crisprsift.results.tables import (
+    ARRAYS,
+    REJECTED,
+    REPEATS,
+    RESULT_FILES,
+    RUN_RECORD,
+    SAMPLES,
+    TABLES,
+    ResultTable,
+)
+
+
+class _Given(NamedTuple):
+    kind: ResultTable[Any]
+    source: Source
+    columns: list[str]
+    piped: Table | None
+    """Files are opened again one by one, since there may be thousands; a pipe can't be."""
 
 
 def batch_files(sources: Iterable[Source]) -> Iterator[Source]:
@@ -24,38 +45,104 @@ def batch_files(sources: Iterable[Source]) -> Iterator[Source]:
         elif not os.path.isfile(Path(source, ARRAYS.file)):
             raise DataError(f"{source} is not a result folder: it has no {ARRAYS.file}")
         else:
-            yield from filter(
-                os.path.isfile,
-                (Path(source, name) for name in (*(table.file for table in TABLES), RUN_RECORD)),
-            )
+            names = (*(table.file for table in TABLES), RUN_RECORD)
+            yield from filter(os.path.isfile, (Path(source, name) for name in names))
 
 
 def merge_results(files: Iterable[Source], folder: Path) -> None:
-    """Write the result files into an existing folder."""
-    records = []
-    tables: list[tuple[ResultTable[Any], Source, Table | None]] = []
-    columns: dict[ResultTable[Any], dict[str, None]] = defaultdict(dict)
+    records: list[tuple[str, Record]] = []
+    tables: list[_Given] = []
     for source in files:
         lines = read_lines(source)
         first = next(lines)
         if first[1].lstrip().startswith("{"):
-            records.append(read_record(source, chain([first], lines)))
-            continue
-        table = Table(source, ["sample"], lines=chain([first], lines))
-        kind = _kind(table)
-        columns[kind] |= dict.fromkeys(table.columns)
-        # Files are opened again one by one, since there may be thousands; a pipe can't be.
-        tables.append((kind, source, None if os.path.isfile(source) else table))
-    with Results(folder, {kind: list(names) for kind, names in columns.items()}) as results:
-        results.records += records
-        for kind, source, piped in tables:
-            for row in piped or Table(source, ["sample"]):
-                results.add(kind, kind.checked(row))
+            records.append((source_name(source), read_record(source, chain([first], lines))))
+        else:
+            table = _open(source, chain([first], lines))
+            tables.append(
+                _Given(_kind(table), source, table.columns, None if os.path.isfile(source) else table)
+            )
+    record = merge_records(records)
+    _check_steps([table for table in tables if table.kind is ARRAYS], records)
+    columns: dict[ResultTable[Any], list[str]] = defaultdict(list)
+    for given in tables:
+        columns[given.kind] += given.columns
+    with made_folder(folder), closing(Results(folder, columns)) as results:
+        _add_rows(tables, results)
+        with output_folder(folder, RESULT_FILES) as staging:
+            results.write(staging, record)
+
+
+def _open(source: Source, lines: Iterable[tuple[int, str]] | None = None) -> Table:
+    return Table(source, ["sample"], lines=lines, optional=OPTIONAL_COLUMNS, filled=NEVER_EMPTY)
 
 
 def _kind(table: Table) -> ResultTable[Any]:
     if has_features(table.columns):
         raise DataError(f"{table.name} holds features: run classify on it first")
-    if fitting := [kind for kind in TABLES if kind.fits(table.columns)]:
-        return max(fitting, key=lambda kind: len(kind.required))
-    raise DataError(f"{table.name} is not a table of {', '.join(kind.name for kind in TABLES)}")
+    for kind in TABLES:
+        if kind.fits(table):
+            return kind
+    raise DataError(
+        f"{table.name} is none of the tables of a result: {', '.join(kind.name for kind in TABLES)}"
+    )
+
+
+def _check_steps(arrays: Sequence[_Given], records: Sequence[tuple[str, Record]]) -> None:
+    """One run.json speaks for all rows, so all must have been through the steps that it names, and no others."""
+    if not arrays:
+        return
+    for step in STEP_SIGNS:
+        by_passing = {step in steps_behind(table.columns): source_name(table.source) for table in arrays}
+        if len(by_passing) > 1:
+            raise DataError(
+                f"the batches were not run alike: {by_passing[True]} has been through {step}, and"
+                f" {by_passing[False]} has not"
+            )
+    for step in dict.fromkeys(step for _, record in records for step in record["parameters"]):
+        naming = [name for name, record in records if step in record["parameters"]]
+        if step in STEP_SIGNS and step not in steps_behind(arrays[0].columns):
+            raise DataError(
+                f"{naming[0]} records {step}, which {source_name(arrays[0].source)} has not been through:"
+                " give each batch's last table"
+            )
+        if len(naming) < len(arrays):
+            raise DataError(
+                f"the batches may not have been run alike: of {len(arrays)} array tables, the settings of {step} are"
+                f" recorded for {len(naming)} ({naming[0]}): give each batch's --provenance records, or none"
+            )
+
+
+def _add_rows(tables: Sequence[_Given], results: Results) -> None:
+    seen: dict[ResultTable[Any], set[int]] = defaultdict(set)
+    # The arrays by the hash of their locus, until a row of their repeats comes.
+    without_repeats: dict[int, str] = {}
+    samples_with_arrays = set()
+    for given in sorted(tables, key=lambda given: TABLES.index(given.kind)):
+        kind = given.kind
+        for row in given.piped or _open(given.source):
+            cells = kind.checked(row)
+            identity = kind.identity(cells)
+            if hash(identity) in seen[kind]:
+                raise row.error(
+                    f"this row of {kind.name} ({', '.join(identity)}) is given twice, or its sample is in two"
+                    " batches: merge each table once, and give each sample a name of its own"
+                )
+            seen[kind].add(hash(identity))
+            if kind is ARRAYS:
+                without_repeats[hash(identity)] = row.source
+                samples_with_arrays.add(cells["sample"])
+            elif kind is REPEATS:
+                without_repeats.pop(hash(ARRAYS.identity(cells)), None)
+            elif kind is REJECTED and hash(ARRAYS.identity(cells)) in seen[ARRAYS]:
+                continue  # It has since been rescued.
+            elif kind is SAMPLES and cells["status"] == "error" and cells["sample"] in samples_with_arrays:
+                raise row.error(
+                    f"sample {cells['sample']} failed here, but has arrays in another batch: leave one out"
+                )
+            results.add(kind, cells)
+    if seen[REPEATS] and without_repeats:
+        raise DataError(
+            f"no table of repeats covers the arrays of {next(iter(without_repeats.values()))}:"
+            " give each batch's, or none"
+        )

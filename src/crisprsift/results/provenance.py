@@ -22,12 +22,24 @@ def read_record(source: Source, lines: Iterable[tuple[int, str]] | None = None) 
         ) from error
 
 
-def merge_records(records: Iterable[Record]) -> Record:
-    """One record for all steps and batches, which must have been run alike."""
+def merge_records(records: Iterable[tuple[str, Record]]) -> Record:
+    """One record for all steps and batches, which must have been run alike. Each comes with its name."""
     merged: Record = {section: {} for section in SECTIONS}
-    for record in records:
+    first_in: dict[tuple[str, str], str] = {}
+    for origin, record in records:
         for section in SECTIONS:
             for name, value in record[section].items():
-                if merged[section].setdefault(name, value) != value:
-                    raise DataError(f"the batches were not run alike: their {section} differ for {name}")
+                earlier = first_in.setdefault((section, name), origin)
+                if (other := merged[section].setdefault(name, value)) != value:
+                    what, one, two = _difference(f"{name} in {section}", other, value)
+                    raise DataError(
+                        f"the batches were not run alike: {what} is {one} in {earlier}, and {two} in {origin}"
+                    )
     return {section: dict(sorted(entries.items())) for section, entries in merged.items()}
+
+
+def _difference(name: str, one: Any, other: Any) -> tuple[str, str, str]:
+    if isinstance(one, dict) and isinstance(other, dict):
+        key = next(key for key in one | other if one.get(key, ...) != other.get(key, ...))
+        return _difference(f"{key} of {name}", one.get(key), other.get(key))
+    return name, json.dumps(one), json.dumps(other)

@@ -1,7 +1,7 @@
 """Rows sorted on disk."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,12 +24,15 @@ class SortedRows:
 
     def add(self, cells: Mapping[str, str]) -> None:
         row = format_row([cells.get(column, "") for column in self.columns]).encode(errors="backslashreplace")
-        self._index.append((*[value(cells[name]) for name, value in self._key], self._size, len(row)))
+        key = [value(cells[name]) for name, value in self._key]
+        self._index.append((*key, self._size, len(row), sys.intern(cells.get("sample", ""))))
         self._size += self._spool.write(row)
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, without: Container[str] = ()) -> None:
+        """All rows but those of the samples in `without`."""
         with open(path, "wb") as file:
             file.write(format_row(self.columns).encode())
-            for *_, offset, length in sorted(self._index):
-                self._spool.seek(offset)
-                file.write(self._spool.read(length))
+            for *_, offset, length, sample in sorted(self._index):
+                if sample not in without:
+                    self._spool.seek(offset)
+                    file.write(self._spool.read(length))

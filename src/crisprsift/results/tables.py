@@ -1,6 +1,6 @@
 """What a result folder holds. Writing, merging, the report and the wrappers all go by this."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -8,9 +8,16 @@ from typing import Any, Generic, TypeVar
 from crisprsift.core.arrays import Array, ArrayRepeat
 from crisprsift.formats.cells import INTEGER, Cells, Column, names, respelt
 from crisprsift.formats.columns import CALL_COLUMNS, REJECTION, VALIDATION, array_repeat_cells
-from crisprsift.formats.delimited import Row
+from crisprsift.formats.delimited import Row, Table
 from crisprsift.formats.samples import SUMMARY_COLUMNS, SampleSummary
-from crisprsift.formats.table import FOUND_COLUMNS, LOCUS_COLUMNS, REQUIRED_COLUMNS, array_cells, parse_array
+from crisprsift.formats.table import (
+    FOUND_COLUMNS,
+    LOCUS_COLUMNS,
+    REQUIRED_COLUMNS,
+    array_cells,
+    holds_rejected,
+    parse_array,
+)
 
 R = TypeVar("R")
 
@@ -29,6 +36,10 @@ class ResultTable(Generic[R]):
     cells: Callable[[R], Cells]
     parse: Callable[[Row], R] | None = None
     """For a record that has more to check than each cell's kind."""
+    told_apart_by: tuple[str, ...] = ()
+    """With `sort_key`, what no two rows share."""
+    is_this: Callable[[Table], bool] = lambda table: True
+    """For a table whose columns don't settle what it is."""
 
     @property
     def file(self) -> str:
@@ -38,8 +49,11 @@ class ResultTable(Generic[R]):
     def names(self) -> tuple[str, ...]:
         return names(self.columns)
 
-    def fits(self, columns: Collection[str]) -> bool:
-        return all(column in columns for column in self.required)
+    def fits(self, table: Table) -> bool:
+        return all(column in table.columns for column in self.required) and self.is_this(table)
+
+    def identity(self, cells: Cells) -> tuple[str, ...]:
+        return tuple([cells[name] for name in (*self.sort_key, *self.told_apart_by)])
 
     def checked(self, row: Row) -> Cells:
         """A row from outside, as we would have written it."""
@@ -47,7 +61,14 @@ class ResultTable(Generic[R]):
 
 
 ARRAYS: ResultTable[Array] = ResultTable(
-    "arrays", "the arrays", FOUND_COLUMNS, REQUIRED_COLUMNS, _BY_LOCUS, array_cells, parse_array
+    "arrays",
+    "the arrays",
+    FOUND_COLUMNS,
+    REQUIRED_COLUMNS,
+    _BY_LOCUS,
+    array_cells,
+    parse_array,
+    is_this=lambda table: not holds_rejected(table),
 )
 REPEATS: ResultTable[ArrayRepeat] = ResultTable(
     "repeats",
@@ -56,6 +77,8 @@ REPEATS: ResultTable[ArrayRepeat] = ResultTable(
     (*_BY_LOCUS, "repeat", "repeat_count"),
     _BY_LOCUS,
     array_repeat_cells,
+    told_apart_by=("repeat",),
+    is_this=lambda table: "consensus" not in table.columns,
 )
 REJECTED: ResultTable[Array] = ResultTable(
     "rejected",
@@ -65,6 +88,8 @@ REJECTED: ResultTable[Array] = ResultTable(
     _BY_LOCUS,
     array_cells,
     parse_array,
+    told_apart_by=("step",),
+    is_this=holds_rejected,
 )
 SAMPLES: ResultTable[SampleSummary] = ResultTable(
     "samples",
@@ -73,6 +98,7 @@ SAMPLES: ResultTable[SampleSummary] = ResultTable(
     ("sample", "status"),
     ("sample",),
     SampleSummary.cells,
+    is_this=lambda table: "start" not in table.columns,
 )
 TABLES: tuple[ResultTable[Any], ...] = (ARRAYS, REPEATS, REJECTED, SAMPLES)
 

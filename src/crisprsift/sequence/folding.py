@@ -25,7 +25,8 @@ class Fold(NamedTuple):
 @lru_cache(maxsize=50_000)
 def fold(sequence: str) -> Fold:
     """The minimum free energy structure, as RNAfold gives it, with its energy in kcal/mol."""
-    dot_bracket, energy = RNA.fold_compound(sequence, _MODEL, RNA.OPTION_MFE).mfe()
+    # The library looks up special hairpin loops by their RNA letters.
+    dot_bracket, energy = RNA.fold_compound(sequence.replace("T", "U"), _MODEL, RNA.OPTION_MFE).mfe()
     return Fold(dot_bracket, round(energy, 2))
 
 

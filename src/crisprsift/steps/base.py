@@ -11,11 +11,14 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from crisprsift import __version__
 from crisprsift.core.arrays import Array
+from crisprsift.core.errors import DataError
 from crisprsift.core.options import Options
 from crisprsift.formats.cells import Column, names
-from crisprsift.formats.samples import Sample
+from crisprsift.formats.columns import made_room, steps_behind
+from crisprsift.formats.samples import Sample, SampleSummary
+from crisprsift.formats.table import ARRAY_COLUMNS, ArrayReader
 from crisprsift.results.provenance import Record
-from crisprsift.results.tables import ResultTable
+from crisprsift.results.tables import REJECTED, SAMPLES, ResultTable
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 R = TypeVar("R")
@@ -33,6 +36,13 @@ class Context:
     def sink(self, table: ResultTable[R]) -> Callable[[R], None] | None:
         """None if no one wants them, so that they needn't be made."""
         return self.sinks.get(table)
+
+    def fail(self, sample: Sample, error: DataError) -> None:
+        """Give up on one sample. Where there is no table of samples to say so in, that ends the run."""
+        on_sample = self.sink(SAMPLES)
+        if not on_sample:
+            raise error
+        on_sample(SampleSummary(sample, 0, 0, str(error)))
 
 
 class Step(Generic[OptionsT]):
@@ -52,7 +62,12 @@ class Step(Generic[OptionsT]):
     # The libraries whose version can change its result, and the module of each.
     libraries: ClassVar[Mapping[str, str]] = {}
 
-    def __init__(self, options: OptionsT | None = None, threads: int = 1) -> None:
+    # The other steps whose options it goes by, as the fields of `Settings`.
+    needs: ClassVar[Mapping[str, type[Options]]] = {}
+    needs_them_for: ClassVar[str] = ""
+
+    def __init__(self, options: OptionsT | None = None, threads: int = 1, **needed: Options | None) -> None:
+        self.needed: dict[str, Any] = {name: needed.get(name) or kind() for name, kind in self.needs.items()}
         self.options: OptionsT = options or self.options_type()  # type: ignore[assignment]
         self.threads = threads
         self.checksums: dict[str, str] = {}
@@ -61,12 +76,16 @@ class Step(Generic[OptionsT]):
     def load(self) -> None:
         """Read the models, and note the checksum of each."""
 
+    def parameters(self) -> dict[str, Any]:
+        """The values in force."""
+        return self.options.parameters()
+
     def record(self) -> Record:
         versions = {name: import_module(module).__version__ for name, module in self.libraries.items()}
         return {
             "versions": {"crisprsift": __version__} | versions,
             "models": self.checksums,
-            "parameters": {self.tool: self.options.parameters()},
+            "parameters": {self.tool: self.parameters()},
         }
 
 
@@ -76,8 +95,15 @@ class ArrayStep(Step[OptionsT], ABC):
     @abstractmethod
     def apply(self, arrays: Iterable[Array], context: Context) -> Iterator[Array]: ...
 
-    def columns_after(self, columns: Iterable[str]) -> list[str]:
-        return [*columns, *names(self.columns)]
+    def take_over(self, table: ArrayReader) -> list[str]:
+        """The columns that the table has after this step. Users' own of the same names are renamed first."""
+        ours = names(self.columns)
+        dropped = (
+            REJECTED.names[len(ARRAY_COLUMNS) :] if table.is_rejected and REJECTED in self.tables else ()
+        )
+        if self.tool not in steps_behind(table.columns):
+            table.rename(made_room([column for column in table.columns if column not in dropped], ours))
+        return [*(column for column in table.columns if column not in dropped), *ours]
 
 
 class SampleStep(ArrayStep[OptionsT]):

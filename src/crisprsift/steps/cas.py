@@ -26,4 +26,4 @@ class TypeByCas(SampleStep[CasOptions]):
     def apply_to_samples(
         self, samples: Iterable[tuple[Sample, list[Array]]], context: Context
     ) -> Iterator[Array]:
-        return self._typer.annotate(samples, self.on_operon)
+        return self._typer.annotate(samples, context.fail, self.on_operon)

@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from crisprsift.core.arrays import Array, ArrayRepeat
 from crisprsift.core.findings import RepeatCall, StrandCall
@@ -47,6 +47,9 @@ class Classifier(ArrayStep[ClassifyOptions]):
         strands = file_checksum(BUNDLED_DATA / orientation.MODEL_KIND / MANIFEST)
         self.checksums = self.caller.checksums | {orientation.MODEL_KIND: strands}
 
+    def parameters(self) -> dict[str, Any]:
+        return super().parameters() | {"cutoff": self.caller.cutoff}
+
     def apply(self, arrays: Iterable[Array], context: Context) -> Iterator[Array]:
         return self.apply_featurized(((array, {}) for array in arrays), context)
 
@@ -87,7 +90,8 @@ class Classifier(ArrayStep[ClassifyOptions]):
         results = []
         for array, (pooled, by_repeat), strand in zip(arrays, calls, strands, strict=True):
             transcription = _STRAND_CALLS[strand]
-            array = replace(array, subtyping=pooled, transcription=transcription)
+            cas = array.cas and array.cas.compared_with(pooled.subtype)
+            array = replace(array, subtyping=pooled, transcription=transcription, cas=cas)
             repeats = [
                 ArrayRepeat(array, n_copies, RepeatCall(repeat, call, transcription))
                 for repeat, n_copies, call in by_repeat

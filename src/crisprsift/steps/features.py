@@ -15,5 +15,10 @@ class Featurize(Step[FeatureOptions]):
     group = title = "features"
     options_type = FeatureOptions
 
+    @property
+    def names(self) -> list[str]:
+        """The columns that it adds."""
+        return ["repeat", "repeat_count", *feature_names(self.options)]
+
     def write(self, arrays: Iterable[Array], columns: Sequence[str], stream: TextIO) -> None:
-        write_features(featurize(arrays, self.options), stream, columns, feature_names(self.options))
+        write_features(featurize(arrays, self.options), stream, columns, self.names)

@@ -1,5 +1,6 @@
 """Subtype calls for batches of arrays and of bare repeats."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -65,7 +66,9 @@ class SubtypeCaller:
         self._catalogue = Catalogue.of(entries) if options.reference else Catalogue(bundled_index(), entries)
         self.checksums = {
             "subtype": self.model.checksum,
-            "reference": file_checksum(reference) if Path(reference).is_file() else "",
+            "reference": file_checksum(reference)
+            if Path(reference).is_file()
+            else hashlib.sha256(repr(entries).encode()).hexdigest(),
         }
         self._strain_distance = options.strain_distance
         self._key_kmers = KeyKmers(self.model.members.feature_set, self.model.key_gains)

@@ -6,7 +6,8 @@ from itertools import product
 from math import log
 
 from crisprsift.core.arrays import Array, Flag, OnReject
-from crisprsift.core.findings import PROBABILITY_DECIMALS, Rejection, Validation
+from crisprsift.core.findings import MIN_VALIDITY, PROBABILITY_DECIMALS, Rejection, SubtypeCall, Validation
+from crisprsift.core.subtypes import FAMILY_RADIUS
 from crisprsift.core.threads import batched
 from crisprsift.models.known_repeats import bundled_index
 from crisprsift.models.storage import BUNDLED_DATA, StoredModel, reading_model
@@ -64,7 +65,8 @@ class Validator:
                 validity = round(score, PROBABILITY_DECIMALS)
                 # One spacer shows too little to judge: such an array was reported for its repeat.
                 if validity >= self._min_validity or Flag.ONE_SPACER in array.flags:
-                    yield replace(array, validation=Validation(validity, describe(measures)))
+                    validation = Validation(validity, describe(measures))
+                    yield replace(array.rescued(), validation=validation, subtyping=_renewed(array, validity))
                 elif on_reject:
                     rejection = Rejection(STEP, *self._diagnose(array, measures))
                     on_reject(replace(array, validation=Validation(validity), rejection=rejection))
@@ -76,6 +78,16 @@ class Validator:
                 "the repeat's fold is more like random sequence's than a CRISPR repeat's",
             )
         return diagnose(array, evidence)
+
+
+def _renewed(array: Array, validity: float) -> SubtypeCall | None:
+    """An earlier call's `is_novel` rests on the validity that is being replaced."""
+    call = array.subtyping
+    if call is None or call.is_novel is None:
+        return call
+    was_doubted = array.validity is not None and array.validity < MIN_VALIDITY
+    is_far = call.is_novel or (was_doubted and (call.closest.edits or 0) > FAMILY_RADIUS)
+    return call._replace(is_novel=is_far and validity >= MIN_VALIDITY)
 
 
 @lru_cache(maxsize=8)
