@@ -114,7 +114,7 @@ def test_a_step_that_runs_again_renews_what_rests_on_it(tool, batches):
     typed = with_columns((batches / "c/arrays.tsv").read_text(), **CAS)
     unsure = tool("classify", "--cutoff", 1, stdin=typed).stdout
     assert [(row["subtype"], row["cas_agreement"]) for row in rows(unsure)] == [("unassigned", "")]
-    assert tool("classify", stdin=unsure).stdout == typed
+    assert rows(tool("classify", stdin=unsure).stdout) == rows(typed)
 
 
 def test_batches_that_were_not_run_alike_are_refused_by_their_difference(

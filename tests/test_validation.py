@@ -85,8 +85,8 @@ def test_rejected_rows_have_the_same_columns_from_either_step(tool, tmp_path):
         for name in ("rule", "forest")
     )
     assert by_rule[0] == by_forest[0]
-    assert by_rule[1][-4:-1] == ["", "filter_arrays", "low_complexity"]
-    assert by_forest[1][-3:-1] == ["rf_validate", "weak_evidence"]
+    assert by_rule[1][12:15] == ["", "filter_arrays", "low_complexity"]
+    assert by_forest[1][13:15] == ["rf_validate", "weak_evidence"]
 
 
 def test_bundled_data_stays_small():

@@ -103,6 +103,7 @@ class Array:
     left_flank: str = ""
     right_flank: str = ""
     flags: tuple[str, ...] = ()
+    contig_length: int | None = None
     origin: Origin | None = None
     validation: Validation | None = None
     subtyping: SubtypeCall | None = None

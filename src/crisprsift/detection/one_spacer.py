@@ -112,7 +112,13 @@ def _fit(pair: Array, index: _WordIndex, options: DetectionOptions) -> Array | N
         *(flag for flag in array.flags if flag not in _CONTIG_FLAGS),
         Flag.ONE_SPACER.value,
     )
-    array = replace(array, start=origin + array.start, end=origin + array.end, flags=flags)
+    array = replace(
+        array,
+        start=origin + array.start,
+        end=origin + array.end,
+        flags=flags,
+        contig_length=pair.contig_length,
+    )
     return array if turned is pair else array.reverse_complement(pair.start + pair.end - 1)
 
 

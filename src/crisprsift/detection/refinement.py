@@ -121,6 +121,7 @@ def to_array(candidate: Candidate, contig: memoryview, sample: str, name: str) -
         left_flank=text[: start - origin],
         right_flank=text[end - origin :],
         flags=_flags(candidate, size),
+        contig_length=size,
     )
 
 

@@ -1,6 +1,6 @@
 """The columns that steps add to an array, and the record that each group of them holds."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -33,6 +33,7 @@ from crisprsift.formats.delimited import Row
 
 Names = tuple[str, ...]
 
+CONTIG_LENGTH = Column("contig_length", INTEGER)
 ORIGIN = Layout(
     Origin, format=Column("source"), strand=Column("source_strand"), confidence=Column("source_confidence")
 )
@@ -84,7 +85,11 @@ CALL_COLUMNS = (
     *TRANSCRIPTION.columns,
     *SUBTYPING.columns[_BEFORE_STRAND:],
 )
-ADDED_COLUMNS = (*ORIGIN.columns, *VALIDATION.columns, *CALL_COLUMNS, *CAS.columns, *REJECTION.columns)
+ADDED_COLUMNS = (
+    *ORIGIN.columns, *VALIDATION.columns, *CALL_COLUMNS, *CAS.columns, *REJECTION.columns, CONTIG_LENGTH,
+)  # fmt: skip
+# Scripts count on the places of the other columns, so these come last in any table, in this order.
+LAST_COLUMNS = ("contig_length",)
 # Editors trim a row's empty last cells. No step leaves these empty, so a row that lacks one has been cut.
 NEVER_EMPTY = frozenset((
     "n_repeats", "repeats", "spacers", "right_flank", "source", "evidence", "subtype", "best_subtype", "probability",
@@ -96,7 +101,6 @@ STEP_SIGNS = {
     "classify": ("subtype", "best_subtype", "probability"),
     "cas_benchmark": ("cas_subtype", "cas_genes"),
 }
-_RANKS = {column.name: rank for rank, column in enumerate(ADDED_COLUMNS)}
 
 
 class _Held(NamedTuple):
@@ -116,6 +120,12 @@ _RECORDS = {
 }
 
 
+def in_order(columns: Iterable[str]) -> list[str]:
+    """Each once, and `LAST_COLUMNS` last."""
+    given = dict.fromkeys(columns)
+    return [*(name for name in given if name not in LAST_COLUMNS), *filter(given.__contains__, LAST_COLUMNS)]
+
+
 def steps_behind(columns: Collection[str]) -> list[str]:
     return [step for step, signs in STEP_SIGNS.items() if all(sign in columns for sign in signs)]
 
@@ -133,6 +143,8 @@ def made_room(columns: Collection[str], ours: Collection[str]) -> dict[str, str]
 
 def added_cells(array: Array) -> Cells:
     cells = dict(array.extra)
+    if array.contig_length:
+        cells[CONTIG_LENGTH.name] = str(array.contig_length)
     for field, (layout, _) in _RECORDS.items():
         if record := getattr(array, field):
             cells |= layout.cells(record)
@@ -142,7 +154,8 @@ def added_cells(array: Array) -> Cells:
 def annotations(array: Array) -> Cells:
     """`added_cells`, in the order of a table."""
     cells = added_cells(array)
-    return {name: cells[name] for name in sorted(cells, key=lambda name: _RANKS.get(name, len(_RANKS)))}
+    ours = (column.name for column in ADDED_COLUMNS if column.name in cells)
+    return {name: cells[name] for name in in_order([*ours, *cells])}
 
 
 def read_added(row: Row, taken: Names) -> dict[str, Any]:
@@ -155,6 +168,9 @@ def read_added(row: Row, taken: Names) -> dict[str, Any]:
             fields[field] = layout.read(row)
         else:
             others += columns
+    if row.cells.get(CONTIG_LENGTH.name, "NA") not in ("", "NA"):
+        fields["contig_length"] = CONTIG_LENGTH.read(row)
+        others = tuple(column for column in others if column != CONTIG_LENGTH.name)
     fields["extra"] = {column: row.cells[column] for column in others}
     return fields
 

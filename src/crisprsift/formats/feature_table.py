@@ -9,6 +9,7 @@ import numpy as np
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
+from crisprsift.formats.columns import LAST_COLUMNS
 from crisprsift.formats.delimited import format_row
 from crisprsift.formats.table import MAX_REPEAT_LENGTH, ArrayReader, array_cells, parse_array
 from crisprsift.sequence.features import KMER_PREFIX, MEASURES, Features, FeatureSet
@@ -29,15 +30,18 @@ def write_features(
     rows: Iterable[RepeatFeatures], stream: TextIO, columns: Sequence[str], names: Sequence[str]
 ) -> None:
     """`columns` are the arrays' own, and `names` those that follow them."""
-    stream.write(format_row([*columns, *names]))
+    last = [column for column in columns if column in LAST_COLUMNS]
+    columns = [column for column in columns if column not in last]
+    stream.write(format_row([*columns, *names, *last]))
     for array, repeats in groupby(rows, attrgetter("array")):
         cells = array_cells(array)
         own = format_row([cells.get(column, "") for column in columns]).removesuffix("\n")
+        end = [cells.get(column, "") for column in last]
         for _, repeat, n_copies, values, triplets in repeats:
             measures = [str(len(repeat)), f"{values[1]:.4f}", f"{values[2]:.4f}"]
             counts = _COUNTS[values[len(MEASURES) :].astype(int)].tolist()
             shares = [f"{share:.4f}" for share in triplets]
-            stream.write("\t".join([own, repeat, str(n_copies), *measures, *counts, *shares]) + "\n")
+            stream.write("\t".join([own, repeat, str(n_copies), *measures, *counts, *shares, *end]) + "\n")
 
 
 def has_features(columns: Sequence[str]) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.findings import Origin
-from crisprsift.formats.columns import ORIGIN
+from crisprsift.formats.columns import CONTIG_LENGTH, ORIGIN
 from crisprsift.formats.importers.recognition import read_calls
 from crisprsift.formats.streams import Source
 from crisprsift.formats.table import ARRAY_COLUMNS
@@ -15,7 +15,7 @@ from crisprsift.importing.recovery import without_contig
 
 __all__ = ["IMPORT_COLUMNS", "Imported", "import_arrays"]
 
-IMPORT_COLUMNS = (*ARRAY_COLUMNS, *ORIGIN.names)
+IMPORT_COLUMNS = (*ARRAY_COLUMNS, *ORIGIN.names, CONTIG_LENGTH.name)
 
 
 class Imported(NamedTuple):

@@ -102,7 +102,13 @@ def _build(
         placed[-1] = (placed[-1][0], len(contig) + missing, distance(repeats[-1], consensus[:-missing]))
     array = to_array(Candidate(consensus.encode(), placed), memoryview(contig), sample, call.contig)
     flags = tuple(flag for flag in array.flags if is_whole_contig or flag not in _CONTIG_FLAGS)
-    return replace(array, start=call.start, end=call.end, flags=flags)
+    return replace(
+        array,
+        start=call.start,
+        end=call.end,
+        flags=flags,
+        contig_length=len(contig) if is_whole_contig else None,
+    )
 
 
 def _separated(copies: Sequence[Span]) -> list[Span]:

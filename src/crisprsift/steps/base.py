@@ -14,9 +14,9 @@ from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
 from crisprsift.core.options import Options
 from crisprsift.formats.cells import Column, names
-from crisprsift.formats.columns import made_room, steps_behind
+from crisprsift.formats.columns import REJECTION, made_room, steps_behind
 from crisprsift.formats.samples import Sample, SampleSummary
-from crisprsift.formats.table import ARRAY_COLUMNS, ArrayReader
+from crisprsift.formats.table import ArrayReader
 from crisprsift.results.provenance import Record
 from crisprsift.results.tables import REJECTED, SAMPLES, ResultTable
 
@@ -98,9 +98,7 @@ class ArrayStep(Step[OptionsT], ABC):
     def take_over(self, table: ArrayReader) -> list[str]:
         """The columns that the table has after this step. Users' own of the same names are renamed first."""
         ours = names(self.columns)
-        dropped = (
-            REJECTED.names[len(ARRAY_COLUMNS) :] if table.is_rejected and REJECTED in self.tables else ()
-        )
+        dropped = ("validity", *REJECTION.names) if table.is_rejected and REJECTED in self.tables else ()
         if self.tool not in steps_behind(table.columns):
             table.rename(made_room([column for column in table.columns if column not in dropped], ours))
         return [*(column for column in table.columns if column not in dropped), *ours]

@@ -7,7 +7,7 @@ from crisprsift.core.arrays import Array, ArrayRepeat
 from crisprsift.core.findings import RepeatCall, StrandCall
 from crisprsift.core.threads import batched, ordered_map
 from crisprsift.formats.cells import Cells, names
-from crisprsift.formats.columns import CALL_COLUMNS, call_cells
+from crisprsift.formats.columns import CALL_COLUMNS, call_cells, in_order
 from crisprsift.formats.repeat_tables import clean_repeat
 from crisprsift.models.storage import BUNDLED_DATA, MANIFEST, file_checksum
 from crisprsift.orientation import model as orientation
@@ -74,8 +74,8 @@ class Classifier(ArrayStep[ClassifyOptions]):
 
     def classify_repeats(self, repeats: Iterable[str]) -> Iterator[Cells]:
         """The same, as the rows of `classify --repeats`."""
-        in_order = dict.fromkeys(("repeat", *names(CALL_COLUMNS)), "")
-        return (in_order | call_cells(call) for call in self.call_repeats(repeats))
+        blank = dict.fromkeys(in_order(("repeat", *names(CALL_COLUMNS))), "")
+        return (blank | call_cells(call) for call in self.call_repeats(repeats))
 
     def _call(self, given: list[str]) -> list[RepeatCall]:
         repeats = list(map(clean_repeat, given))
