@@ -29,6 +29,10 @@ CONDITIONS = {
     "5% substitutions": (replace(TYPICAL, substitutions=0.05), False),
     "0.3% indels": (replace(TYPICAL, indels=0.003), False),
     "degenerate end copy": (replace(TYPICAL, degenerate_end=1 / 3), False),
+    "hairpin tips of 4 to 8 nt, new in each copy": (
+        replace(TYPICAL, repeat_length=(28, 40), tip=(4, 8)),
+        False,
+    ),
     "contig breaks": (replace(TYPICAL, copies=(8, 25)), True),
 }
 

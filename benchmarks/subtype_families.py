@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from common import data_folder, print_table
 from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED, type_of
 from crisprsift.formats.delimited import Table
-from crisprsift.models.known_repeats import TYPED_REPEATS
+from crisprsift.models.bundled import TYPED_REPEATS
 from crisprsift.steps.classification import Classifier
 from crisprsift.subtyping.model import SubtypeModel
 from crisprsift.subtyping.options import ClassifyOptions

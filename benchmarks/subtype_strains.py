@@ -15,7 +15,7 @@ from crisprsift.core.subtypes import UNASSIGNED
 from crisprsift.formats.delimited import Table, TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.table import ArrayReader
-from crisprsift.models.known_repeats import TYPED_REPEATS
+from crisprsift.models.bundled import TYPED_REPEATS
 from crisprsift.sequence.dna import canonical
 
 COLUMNS = ("strain", "accession", "location", "subtype", "repeat")

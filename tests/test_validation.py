@@ -9,7 +9,7 @@ import pytest
 import RNA
 
 from crisprsift.formats.table import ARRAY_COLUMNS, ArrayWriter
-from crisprsift.models.storage import BUNDLED_DATA
+from crisprsift.models.bundled import BUNDLED_DATA
 from crisprsift.sequence.folding import TRIPLET_NAMES, fold, triplet_elements
 from planting import REPEAT, annotated, contig, dna, find, make_spacers
 

@@ -5,8 +5,9 @@ import argparse
 from crisprsift.cli import command
 from crisprsift.cli.main import report_error
 from crisprsift.core.errors import DataError
+from crisprsift.formats.cells import names
 from crisprsift.formats.outputs import Outputs
-from crisprsift.formats.table import ArrayWriter
+from crisprsift.formats.table import ARRAY_COLUMNS, ArrayWriter
 from crisprsift.results.tables import SAMPLES
 from crisprsift.steps.detection import FindArrays
 
@@ -36,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     with Outputs(
         [arguments.sample_sheet, arguments.files_from, *(sample.source for sample in samples)]
     ) as outputs:
-        table = ArrayWriter(outputs.open(arguments.output))
+        table = ArrayWriter(outputs.open(arguments.output), [*ARRAY_COLUMNS, *names(step.columns)])
         on_sample = command.table_sinks(outputs, {SAMPLES: arguments.samples}).get(SAMPLES)
         command.write_provenance(arguments, outputs, step)
         for summary, arrays in command.progress(step.scan(samples), "samples", len(samples)):

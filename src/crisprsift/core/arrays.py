@@ -1,7 +1,7 @@
 """The record that every step takes and returns."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
@@ -31,6 +31,10 @@ MAX_COPIES = 20_000
 _DEGENERATE_EXCESS = 2
 
 
+# An assembler's gap. One or two N are bases that weren't called, in a spacer that is still of use.
+_GAP = "NNN"
+
+
 class Flag(StrEnum):
     """First and last, start and end are on the forward strand."""
 
@@ -42,6 +46,10 @@ class Flag(StrEnum):
     DEGENERATE_LAST = "degenerate_last"
     LONG_SPACER = "long_spacer"
     ONE_SPACER = "one_spacer"
+    GAP = "gap"
+    INTERRUPTED = "interrupted"
+    SPANS_ORIGIN = "spans_origin"
+    MAY_SPAN_ORIGIN = "may_span_origin"
 
 
 _FLAG_PAIRS = (
@@ -59,6 +67,7 @@ class Mark(StrEnum):
     PARTIAL = "partial"
     DEGENERATE = "degenerate"
     BESIDE_DEGENERATE = "beside_degenerate"
+    GAP = "gap"
 
 
 # Each flag's end copy, the spacer beside it (counted from the same end), and what each is marked with.
@@ -88,7 +97,8 @@ _new_part = partial(tuple.__new__, Part)
 class Array:
     """A CRISPR array, or a candidate for one.
 
-    Coordinates are 1-based and inclusive; sequences are upper case and on the forward strand.
+    Coordinates are 1-based and inclusive; sequences are upper case and on the forward strand. Across the origin
+    of a circular contig, `end` lies past the contig's length.
     Each step that has seen it adds a record. `extra` has the cells of a table that no field holds.
     """
 
@@ -104,6 +114,8 @@ class Array:
     right_flank: str = ""
     flags: tuple[str, ...] = ()
     contig_length: int | None = None
+    whole_range: tuple[int, int] | None = None
+    """Of a part of an interrupted array: from the start of its first part to the end of its last."""
     origin: Origin | None = None
     validation: Validation | None = None
     subtyping: SubtypeCall | None = None
@@ -118,7 +130,14 @@ class Array:
 
     @property
     def n_spacers(self) -> int:
-        return max(self.n_repeats - 1, 0)
+        """Gaps are none."""
+        return max(self.n_repeats - 1, 0) - sum(map(is_gap, self.spacers))
+
+    @property
+    def locus_id(self) -> str:
+        """What the parts of an interrupted array share. Any other array's is its `array_id`."""
+        start, end = self.whole_range or (self.start, self.end)
+        return f"{self.sample}:{self.contig}:{start}-{end}"
 
     @property
     def sequence(self) -> str:
@@ -177,6 +196,11 @@ class Array:
             for index, mark in marked.items() if flag in self.flags else ():
                 if -len(marks) <= index < len(marks):
                     marks[index] = mark
+        if _GAP in ",".join(self.spacers):
+            marks[1::2] = (
+                Mark.GAP if is_gap(each) else mark
+                for each, mark in zip(self.spacers, marks[1::2], strict=True)
+            )
         starts = list(accumulate(map(len, sequences), initial=self.start))
         ends = [start - 1 for start in starts[1:]]
         if is_reversed:
@@ -195,6 +219,8 @@ class Array:
     def reverse_complement(self, contig_length: int | None = None) -> "Array":
         """The array and its records on the other strand. Coordinates stay, unless the contig's length is given."""
         mirror = self.start + self.end if contig_length is None else contig_length + 1
+        if contig_length is not None and self.end > contig_length:
+            mirror += contig_length
         flags = (_MIRRORED_FLAG.get(flag, flag) for flag in self.flags)
         return replace(
             self,
@@ -205,7 +231,8 @@ class Array:
             spacers=_reverse_complement_all(self.spacers),
             left_flank=reverse_complement(self.right_flank),
             right_flank=reverse_complement(self.left_flank),
-            flags=tuple(sorted(flags, key=lambda flag: _FLAG_ORDER.get(flag, len(_FLAG_ORDER)))),
+            flags=in_flag_order(flags),
+            whole_range=self.whole_range and (mirror - self.whole_range[1], mirror - self.whole_range[0]),
             origin=self.origin and self.origin._replace(strand=opposite(self.origin.strand)),
             subtyping=self.subtyping and self.subtyping.mirrored(len(self.consensus)),
             transcription=self.transcription and self.transcription._replace(strand=opposite(self.strand)),
@@ -216,6 +243,12 @@ class Array:
         """The one orientation that an array shares with its mirror image, for strand-blind measures."""
         forward = self.sequence or self.consensus
         return self if forward <= reverse_complement(forward) else self.reverse_complement()
+
+    def overlaps(self, other: "Array") -> bool:
+        return self.contig == other.contig and self.start <= other.end and other.start <= self.end
+
+    def flagged(self, flag: Flag) -> "Array":
+        return replace(self, flags=in_flag_order({*self.flags, flag.value}))
 
     def rescued(self) -> "Array":
         """No longer rejected, if it was."""
@@ -238,6 +271,14 @@ class ArrayRepeat(NamedTuple):
     array: Array
     n_copies: int
     call: RepeatCall
+
+
+def is_gap(spacer: str) -> bool:
+    return _GAP in spacer
+
+
+def in_flag_order(flags: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(flags, key=lambda flag: _FLAG_ORDER.get(flag, len(_FLAG_ORDER))))
 
 
 def are_degenerate(differences: Sequence[int]) -> list[bool]:

@@ -3,12 +3,13 @@
 from typing import Any
 
 import cython
+from cython.cimports.crisprsift.detection.matching import Matcher
 from cython.cimports.crisprsift.detection.records import Copy, Index
 from cython.cimports.libc.math import log
 
-from crisprsift.detection.options import LONGEST_REPEAT
+from crisprsift.detection.known_ends import END_WORD, bundled_ends
+from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
 
-Text: Any = cython.typedef(cython.const[cython.uchar][::1])
 Real: Any = cython.typedef(cython.double)
 
 # A repeat's column is conserved, variable or as good as random. A conserved one changes at the array's
@@ -19,7 +20,7 @@ _VARIABLE_CHANGE = cython.declare(Real, 0.25)
 _VARIABLE_PRIOR = cython.declare(Real, -4.0)
 _RANDOM_PRIOR = cython.declare(Real, -4.5)
 # Each added column costs this, so that a chance agreement among few copies doesn't lengthen the repeat.
-_COLUMN_COST = cython.declare(Real, 0.3)
+_COLUMN_COST = cython.declare(Real, 0.45)
 _MAX_SCORE_DROP = cython.declare(Real, 14.0)
 # Some systems pick spacers with a motif near one end, so one conserved column reaches over two others at most.
 _MAX_COLUMN_DEFICIT = cython.declare(Index, 1)
@@ -32,46 +33,73 @@ _DECAYED_END_COST = cython.declare(Real, 5.5)
 _DECAYED_COPY_COST = cython.declare(Real, 3.6)
 # An array decays from its end, so an end copy costs this much less if it has changes and three others
 # outvote it, or at its outer side if four do.
-_END_COPY_DISCOUNT = cython.declare(Real, 2.2)
+_END_COPY_DISCOUNT = cython.declare(Real, 1.5)
+
+_DUPLICATE_LENGTH = cython.declare(Index, 12)
 
 # More copies than this add nothing but time.
 _MAX_VOTERS = cython.declare(Index, 64)
 _MAX_REACH = cython.declare(Index, LONGEST_REPEAT + 4)
 # A seed's middle is repeat, whatever its copies say.
 _SURE_COLUMNS = cython.declare(Index, 4)
-_BACKGROUND_MARGIN = cython.declare(Index, 200)
 
-# In this order, odd codes are the strong bases. Any other letter is counted apart.
-_CODES = cython.declare(cython.uchar[256])
-_CODES[:] = [b"ACTG".find(byte) % 5 for byte in range(256)]
+# Past a copy's ends in its row: a reach, and no copy is longer than the rest of the row.
+_MARGIN = cython.declare(Index, 72)
+_LONGEST_COPY = cython.declare(Index, 88)
+
+# An end moves this far at most, inwards and outwards, to where known repeats end. That end gains this many
+# times the log of their number over a floor: the values that gave most pieces of long arrays their spacers.
+_FAMILY_INWARDS = cython.declare(Index, 4)
+_FAMILY_OUTWARDS = cython.declare(Index, 9)
+_FAMILY_WEIGHT = cython.declare(Real, 3)
+_FAMILY_FLOOR = cython.declare(Real, 0.3)
+# For known repeats whose last base these copies seldom have.
+_UNSEEN_SHARE = cython.declare(Real, 0.3)
+# However many copies there are, a column that varies could be the repeat's or a bias of the spacers' ends.
+_MOST_FOR_VARIABLE = cython.declare(Real, 2)
+_END_WORD = cython.declare(Index, END_WORD)
 
 
 @cython.final
 @cython.cclass
 class Columns:
-    """The copies of a repeat, aligned by their starts for the left half and by their ends for the right."""
+    """Up to 64 copies of a repeat, aligned by their starts to find its left end, and by their ends for its right."""
 
-    def __init__(self, contig: Any, by_likelihood: bool) -> None:
-        self._bases = contig
-        self._by_likelihood = by_likelihood
+    def __init__(self, matcher: Matcher, options: DetectionOptions) -> None:
+        self._matcher = matcher
+        self._by_likelihood = options.extension == "likelihood"
+        self._known_ends = bundled_ends() if options.known_ends else None
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def align(self, copies: cython.pointer[cython.const[Copy]], count: Index, length: Index) -> cython.int:
+    def take(self, copies: cython.pointer[cython.const[Copy]], count: Index) -> cython.int:
+        """Choose among an array's copies, and set the odds by how much they change and what lies around them."""
         stride: Index = count // _MAX_VOTERS + 1
         index: Index
+        at: Index
         total: Index = 0
         worst: Index = 0
-        self._length = length
-        self._n_copies = (count - 1) // stride + 1
-        for index in range(self._n_copies):
-            self._copies[index] = copies[index * stride]
-            total += self._copies[index].errors
-            worst = max(worst, self._copies[index].errors)
-        change: Real = (total - worst + 0.25) / (self._n_copies * length)
-        change = min(max(change, _LEAST_CHANGE), _MOST_CHANGE)
-        gc: Real = _gc_content(self._bases, copies[0].start, copies[min(count - 1, 8)].end)
+        bases: Index = 0
+        self.count = (count - 1) // stride + 1
+        for index in range(self.count):
+            self.copies[index] = copies[index * stride]
+            total += self.copies[index].errors
+            worst = max(worst, self.copies[index].errors)
+            bases += self.copies[index].end - self.copies[index].start
+        self.load()
+        change: Real = min(max((total - worst + 0.25) / bases, _LEAST_CHANGE), _MOST_CHANGE)
+        # The bases between and beside the copies, as if ten more of each kind had been seen.
+        strong: Index = 10
+        known: Index = 20
+        for index in range(self.count):
+            after: Index = self._gap(index, 1)
+            for at in range(-_MARGIN if index == 0 else 0, after):
+                code: cython.int = self._rows[index][_MARGIN + at + _length(self.copies[index]) * (at >= 0)]
+                known += code < 4
+                strong += code & 1 & (code < 4)
+        # Kept from where one base would count for too much.
+        gc: Real = min(max(strong / known, 0.2), 0.8)
         is_strong: Index
         for is_strong in range(2):
             share: Real = (gc if is_strong else 1 - gc) / 2
@@ -84,50 +112,117 @@ class Columns:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def extend_repeat(self, direction: Index, agreement: cython.double, middle: cython.p_uchar) -> Index:
-        """Write the consensus from `middle` to the repeat's left (-1) or right (1) end, and return its length."""
-        self._direction, self._agreement, self._n_counted = direction, agreement, 0
-        self._choose_voters()
+    def load(self) -> cython.int:
+        """Read the rows, after the copies have moved."""
+        index: Index
+        for index in range(self.count):
+            copy: cython.pointer[Copy] = cython.address(self.copies[index])
+            copy.end = copy.start + _length(self.copies[index])
+            self._matcher.read(copy.start - _MARGIN, 2 * _MARGIN + copy.end - copy.start, self._rows[index])
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _gap(self, index: Index, direction: Index) -> Index:
+        """How much of a copy's margin on that side is spacer or flank."""
+        if not 0 <= index + direction < self.count:
+            return _MARGIN
+        left: Index = min(index, index + direction)
+        return min(self.copies[left + 1].start - self.copies[left].end, _MARGIN)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def row(self, index: Index) -> cython.p_const_uchar:
+        """A copy's codes. Those of its surroundings lie before and after."""
+        return cython.address(self._rows[index][_MARGIN])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def extend(self, direction: Index, arm: Index, agreement: cython.double, codes: cython.p_uchar) -> Index:
+        """From `arm` bases inside the copies' left (-1) or right (1) ends, how far the repeat reaches that way.
+
+        The consensus is written from `codes` on, in that direction.
+        """
+        self._agreement = agreement
+        self._face(direction, arm)
         reach: Index = 0
         self._gain(cython.address(reach), -1, -1)
-        reach = self._reach_without_decayed(reach)
-        letters: cython.p_const_char = b"ACTG"
+        reach = self._reach_of_family(self._reach_without_decayed(reach))
         column: Index
         for column in range(reach):
-            middle[direction * column] = letters[self._count(column, -1, -1)]
+            codes[direction * column] = self._count(column, -1, -1)
         return reach
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _choose_voters(self) -> cython.int:
+    def _face(self, direction: Index, arm: Index) -> cython.int:
         """A copy beside a spacer that is already counted would vote for that spacer, so it doesn't vote."""
         spacers = cython.declare(cython.uint[64])
         n_spacers: Index = 0
         index: Index
-        half: Index = self._length // 2
-        self._n_voters = 0
-        for index in range(self._n_copies):
-            copy: Copy = self._copies[index]
-            is_outermost: cython.bint = not 0 <= index + self._direction < self._n_copies
+        at: Index
+        self._direction, self._n_counted, self._n_voters = direction, 0, 0
+        for index in range(self.count):
+            copy: Copy = self.copies[index]
+            edge: Index = _MARGIN + copy.end - copy.start if direction > 0 else _MARGIN - 1
+            is_outermost: cython.bint = not 0 <= index + direction < self.count
             if self._by_likelihood and not is_outermost:
-                spacers[n_spacers] = _spacer_hash(self._bases, copy, self._copies[index + self._direction])
+                spacers[n_spacers] = 0
+                for at in range(self._gap(index, direction)):
+                    spacers[n_spacers] = (
+                        spacers[n_spacers] * 31 + self._rows[index][edge + direction * at] + 1
+                    )
                 seen: Index = 0
                 while spacers[seen] != spacers[n_spacers]:
                     seen += 1
                 if seen < n_spacers:
                     continue
                 n_spacers += 1
+            elif self._by_likelihood and self._ends_in_a_duplicate(index):
+                continue
             cost: Real = _DECAYED_COPY_COST if copy.errors >= 2 else _DECAYED_END_COST
-            is_decayed_end: cython.bint = (index == 0 or index == self._n_copies - 1) and copy.errors >= 2
-            if (is_outermost and self._n_copies > 4) or (is_decayed_end and self._n_copies > 3):
+            is_decayed_end: cython.bint = (index == 0 or index == self.count - 1) and copy.errors >= 2
+            if (is_outermost and self.count > 4) or (is_decayed_end and self.count > 3):
                 cost -= _END_COPY_DISCOUNT
-            self._origins[self._n_voters] = (
-                copy.end - self._length + half if self._direction > 0 else copy.start + half - 1
-            )
+            self._voters[self._n_voters] = index
+            self._origins[self._n_voters] = edge - direction * min(arm, copy.end - copy.start)
             self._decay_costs[self._n_voters] = cost
             self._n_voters += 1
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _ends_in_a_duplicate(self, outermost: Index) -> cython.bint:
+        """Whether what lies beyond the outermost copy, as far as the contig shows, is another copy's spacer."""
+        own: cython.p_const_uchar = self._beside(outermost)
+        index: Index
+        for index in range(self.count):
+            other: cython.p_const_uchar = self._beside(index)
+            gap: Index = self._gap(index, self._direction)
+            same: Index = 0
+            while same < gap and own[self._direction * same] == other[self._direction * same]:
+                same += 1
+            if (
+                index != outermost
+                and same >= _DUPLICATE_LENGTH
+                and (same == gap or own[self._direction * same] > 4)
+            ):
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _beside(self, index: Index) -> cython.p_const_uchar:
+        """The first code past a copy's end, on the side that is faced."""
+        return self.row(index) + (
+            self.copies[index].end - self.copies[index].start if self._direction > 0 else -1
+        )
 
     @cython.cfunc
     @cython.nogil
@@ -151,6 +246,61 @@ class Columns:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def _reach_of_family(self, reach: Index) -> Index:
+        """A few copies, or a last column that varies, leave an end in doubt. Known repeats settle it."""
+        if self._known_ends is None or not 0 < reach < _MAX_REACH - _FAMILY_OUTWARDS:
+            return reach
+        best: Index = reach
+        best_score: Real = self._family_score(cython.address(best), -1)
+        voter: Index
+        # Without an end copy, which may have decayed.
+        for voter in range(self._n_voters if 3 <= self._n_voters <= _VERY_SHORT_ARRAY else 0):
+            if voter == 0 or voter == self._n_voters - 1:
+                other: Index = reach
+                score: Real = self._family_score(cython.address(other), voter) - self._decay_costs[voter]
+                if score > best_score:
+                    best_score, best = score, other
+        return best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _family_score(self, reach: cython.pointer[Index], left_out: Index) -> cython.double:
+        """The best that an end scores by known repeats, less what the columns say against it. Moves `reach` there."""
+        own: Index = reach[0]
+        first: Index = max(_END_WORD, own - _FAMILY_INWARDS)
+        complement: cython.int = 1 - self._direction
+        mask: Index = (1 << 2 * _END_WORD) - 1
+        word: Index = 0
+        score: Real = 0
+        at_own: Real = 0
+        best: Real = -1e9
+        column: Index
+        code: cython.int
+        for column in range(min(first - _END_WORD, own - 1), own + _FAMILY_OUTWARDS):
+            base: cython.int = self._count(column, left_out, -1)
+            voters: Index = self._counts[0] + self._counts[1] + self._counts[2] + self._counts[3]
+            known: Real = 0
+            for code in range(4 if column + 1 >= first else 0):
+                share: Real = 1 if code == base or 4 * self._counts[code] > voters else _UNSEEN_SHARE
+                known += share * self._known_ends.count((word << 2 | code ^ complement) & mask)
+            word = word << 2 | base ^ complement
+            odds: Real = self._column_odds(base)
+            if 10 * self._counts[base] < 9 * voters:
+                odds = min(odds, _MOST_FOR_VARIABLE)
+            # The copies' own verdict stands unless the family speaks against it.
+            score += max(odds, 0.01) if column < own else min(odds, -0.01)
+            if column + 1 == own:
+                at_own = score
+            if known or column + 1 == own:
+                total: Real = score + (_FAMILY_WEIGHT * log(1 + known / _FAMILY_FLOOR) if known else 0)
+                if total > best:
+                    best, reach[0] = total, column + 1
+        return best - at_own
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def _gain(self, reach: cython.pointer[Index], left_out: Index, also_left_out: Index) -> cython.double:
         """The best log odds of taking more columns as repeat, not spacer. Moves `reach` to where they end."""
         column: Index
@@ -168,10 +318,7 @@ class Columns:
                     break
                 reach[0] = column + 1
                 continue
-            odds: cython.p_double = cython.address(self._odds[5 * (base & 1)])
-            conserved: Real = odds[0] + same * odds[1] + other * odds[2]
-            variable: Real = odds[0] + same * odds[3] + other * odds[4] + _VARIABLE_PRIOR
-            score += max(conserved, variable, _RANDOM_PRIOR)
+            score += self._column_odds(base)
             deficit += -1 if agrees else 1
             if agrees and score > best and deficit <= _MAX_COLUMN_DEFICIT:
                 best, reach[0], deficit = score, column + 1, 0
@@ -182,18 +329,30 @@ class Columns:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def _column_odds(self, base: cython.int) -> cython.double:
+        """Of the column last counted, whose commonest base this is."""
+        same: Index = self._counts[base]
+        other: Index = self._counts[0] + self._counts[1] + self._counts[2] + self._counts[3] - same
+        odds: cython.p_double = cython.address(self._odds[5 * (base & 1)])
+        conserved: Real = odds[0] + same * odds[1] + other * odds[2]
+        variable: Real = odds[0] + same * odds[3] + other * odds[4] + _VARIABLE_PRIOR
+        return max(conserved, variable, _RANDOM_PRIOR)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def _count(self, column: Index, left_out: Index, also_left_out: Index) -> cython.int:
         """Count a column's bases, in the order A, C, T, G, and return the commonest."""
         voter: Index
         code: cython.int
         # Each column is tallied once, however many copies are then left out in turn.
         while self._n_counted <= column:
-            for code in range(5):
+            for code in range(6):
                 self._tallies[self._n_counted][code] = 0
             for voter in range(self._n_voters):
                 self._tallies[self._n_counted][self._vote(voter, self._n_counted)] += 1
             self._n_counted += 1
-        for code in range(5):
+        for code in range(6):
             self._counts[code] = self._tallies[column][code]
         if left_out >= 0:
             self._counts[self._vote(left_out, column)] -= 1
@@ -210,31 +369,12 @@ class Columns:
     @cython.exceptval(check=False)
     @cython.inline
     def _vote(self, voter: Index, column: Index) -> cython.int:
-        at: Index = self._origins[voter] + self._direction * column
-        return _CODES[self._bases[at]] if 0 <= at < self._bases.shape[0] else 4
+        return self._rows[self._voters[voter]][self._origins[voter] + self._direction * column]
 
 
 @cython.cfunc
 @cython.nogil
+@cython.inline
 @cython.exceptval(check=False)
-def _gc_content(bases: Text, start: Index, end: Index) -> Real:
-    """Around a stretch, and kept from the extremes at which one base would count for too much."""
-    start, end = max(0, start - _BACKGROUND_MARGIN), min(bases.shape[0], end + _BACKGROUND_MARGIN)
-    at: Index
-    strong: cython.int = 0
-    for at in range(start, end):
-        strong += (bases[at] | 4) == ord("G")
-    return min(max(strong / max(1, end - start), 0.2), 0.8)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _spacer_hash(bases: Text, copy: Copy, neighbour: Copy) -> cython.uint:
-    start: Index = copy.end if neighbour.start > copy.start else max(neighbour.end, copy.start - _MAX_REACH)
-    end: Index = min(neighbour.start, copy.end + _MAX_REACH) if neighbour.start > copy.start else copy.start
-    at: Index
-    state: cython.uint = 0
-    for at in range(max(0, start), min(bases.shape[0], end)):
-        state = state * 31 + bases[at]
-    return state
+def _length(copy: Copy) -> Index:
+    return min(max(copy.end - copy.start, 1), _LONGEST_COPY)

@@ -1,5 +1,5 @@
 from crisprsift.detection.matching cimport Matcher
-from crisprsift.detection.records cimport Copy, Index
+from crisprsift.detection.records cimport Copy, Index, Profile
 
 cimport cython
 
@@ -11,13 +11,15 @@ cdef class Walker:
     cdef Index _min_spacer, _max_spacer, _max_repeat, _first, _spacer, _longest
     cdef bint _is_lenient, _is_probe
 
-    cdef int follow(
-        self, const unsigned char* repeat, Index length, Copy anchor, Index spacer, Index most, bint is_probe
-    ) noexcept nogil
+    cdef int follow(self, const Profile* repeat, Copy anchor, Index spacer, Index most, bint is_probe) noexcept nogil
+    cdef int mirror(self) noexcept nogil
+    cdef int _reverse(self) noexcept nogil
     cdef int _walk(self, Copy anchor, Index most) noexcept nogil
     cdef int _add(self, Copy copy) noexcept nogil
     cdef Copy _sound_copy(self, Index end) noexcept nogil
+    cdef Copy _masked_copy(self, Index start, Index stop) noexcept nogil
     cdef Copy _degenerate_copy(self, Index end) noexcept nogil
+    cdef bint _starts_well(self, Copy copy) noexcept nogil
     cdef bint _can_end_array(self, Copy copy) noexcept nogil
     cdef Copy _damaged_copy(self, Index gap_start, Index gap_end) noexcept nogil
     cdef int _drop_stray_end(self) noexcept nogil

@@ -1,11 +1,9 @@
 """From one copy of a repeat to all the copies of its array."""
 
-from typing import Any
-
 import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.crisprsift.detection.matching import Matcher
-from cython.cimports.crisprsift.detection.records import Copy, Index
+from cython.cimports.crisprsift.detection.records import Copy, Index, Profile
 
 from crisprsift.core.arrays import MAX_COPIES
 from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
@@ -34,6 +32,8 @@ _OTHER_REPEAT_RUN = cython.declare(Index, 3)
 # Matches less three for each mismatch, for a copy cut by the contig's end after a typical or any spacer.
 _PARTIAL_SCORE_IN_PLACE = cython.declare(Index, 6)
 _PARTIAL_SCORE = cython.declare(Index, 9)
+# The same score, for a copy that runs into N.
+_MASKED_SCORE = cython.declare(Index, 14)
 _LONGEST_REPEAT = cython.declare(Index, LONGEST_REPEAT)
 
 # For the modules that go on from here in Python.
@@ -50,8 +50,8 @@ SPACER_SLACK, GAP_GAIN = _SPACER_SLACK, _GAP_GAIN
 class Walker:
     """Fills `copies[:count]`, from left to right. While it walks, those from `_first` on are in the walk's order."""
 
-    def __init__(self, contig: Any, options: DetectionOptions) -> None:
-        self._matcher = Matcher(contig)
+    def __init__(self, matcher: Matcher, options: DetectionOptions) -> None:
+        self._matcher = matcher
         self._is_lenient = options.damaged_copies
         self._min_spacer = 1 if options.damaged_copies else options.min_spacer_length
         self._max_spacer = options.max_spacer_length
@@ -71,8 +71,7 @@ class Walker:
     @cython.exceptval(check=False)
     def follow(
         self,
-        repeat: cython.p_const_uchar,
-        length: Index,
+        repeat: cython.pointer[cython.const[Profile]],
         anchor: Copy,
         spacer: Index,
         most: Index,
@@ -83,6 +82,7 @@ class Walker:
         A probe is a seed's part of the repeat. It has no ends of its own, so it finds no poor end copies.
         """
         self._spacer, self._is_probe = spacer, is_probe
+        length: Index = repeat.length
         if self._is_lenient:
             # Room for a double spacer, or for two spacers around a copy that is past recognition.
             self._longest = 2 * spacer + length + _SPACER_SLACK
@@ -91,18 +91,36 @@ class Walker:
         size: Index = self._matcher.size
         index: Index
         self.count = 0
-        self._matcher.aim(repeat, length, True)
+        self._matcher.aim(repeat, True)
         self._walk(_mirrored(anchor, size), most)
         for index in range(self.count):
             self.copies[index] = _mirrored(self.copies[index], size)
         self._stop_at_other_repeat()
+        self._reverse()
+        self.count -= 1
+        self._matcher.aim(repeat, False)
+        self._walk(anchor, most)
+        return self._stop_at_other_repeat()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def mirror(self) -> cython.int:
+        """Make the copies those of the other strand."""
+        index: Index
+        for index in range(self.count):
+            self.copies[index] = _mirrored(self.copies[index], self._matcher.size)
+        return self._reverse()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _reverse(self) -> cython.int:
+        index: Index
         for index in range(self.count // 2):
             other: Index = self.count - 1 - index
             self.copies[index], self.copies[other] = self.copies[other], self.copies[index]
-        self.count -= 1
-        self._matcher.aim(repeat, length, False)
-        self._walk(anchor, most)
-        return self._stop_at_other_repeat()
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -145,10 +163,35 @@ class Walker:
     @cython.exceptval(check=False)
     def _sound_copy(self, end: Index) -> Copy:
         length: Index = self._matcher.length
-        max_edits: Index = cython.cast(Index, _SOUND_EDITS * length)
+        max_edits: Index = cython.cast(Index, _SOUND_EDITS * (length + self._matcher.fixed + 1) / 2)
         gap_gain: cython.double = _PROBE_GAP_GAIN if self._is_probe else _GAP_GAIN
         copy: Copy = self._matcher.first_copy(end + 1, end + self._longest + length, max_edits, gap_gain)
+        if (
+            self._is_lenient
+            and not self._is_probe
+            and (copy.errors < 0 or copy.start - end > self._spacer + length)
+        ):
+            masked: Copy = self._masked_copy(
+                end + 1, copy.start - 1 if copy.errors >= 0 else end + self._longest + length
+            )
+            copy = masked if masked.errors >= 0 else copy
         return copy if copy.start - end >= self._min_spacer else _none()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _masked_copy(self, start: Index, stop: Index) -> Copy:
+        """The first copy of which a scaffold's gap hides a part, and the rest is nearly exact."""
+        length: Index = self._matcher.length
+        if not self._matcher.unknown(start, stop):
+            return _none()
+        at: Index
+        for at in range(start, min(stop, self._matcher.size) - length + 1):
+            unknown: Index = self._matcher.unknown(at, at + length)
+            errors: Index = self._matcher.mismatches(at, length) - unknown
+            if unknown and self._matcher.fixed - unknown - 4 * errors >= _MASKED_SCORE:
+                return Copy(at, at + length, errors)
+        return _none()
 
     @cython.cfunc
     @cython.nogil
@@ -158,16 +201,29 @@ class Walker:
         copy: Copy = self._matcher.best_straight(
             max(end + 1, expected - _SPACER_SLACK), expected + _SPACER_SLACK, expected
         )
-        return copy if self._can_end_array(copy) else _none()
+        if copy.errors >= 0 and self._can_end_array(copy):
+            return copy
+        # Further from its place, it must also start well.
+        reach: Index = self._spacer // 2
+        if reach > _SPACER_SLACK:
+            copy = self._matcher.best_straight(expected - reach, expected + reach, expected)
+            if copy.errors >= 0 and self._can_end_array(copy) and self._starts_well(copy):
+                return copy
+        return _none()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _starts_well(self, copy: Copy) -> cython.bint:
+        return self._matcher.mismatches(copy.start, self._matcher.length // 2 + 2) <= 2
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _can_end_array(self, copy: Copy) -> cython.bint:
-        length: Index = self._matcher.length
-        return copy.errors <= _DEGENERATE_MISMATCHES * length or (
-            copy.errors <= _TRUNCATED_MISMATCHES * length
-            and self._matcher.mismatches(copy.start, length // 2 + 2) <= 2
+        fixed: Index = self._matcher.fixed
+        return copy.errors <= _DEGENERATE_MISMATCHES * fixed or (
+            copy.errors <= _TRUNCATED_MISMATCHES * fixed and self._starts_well(copy)
         )
 
     @cython.cfunc
@@ -179,7 +235,7 @@ class Walker:
         middle: Index = (gap_start + gap_end - length) // 2
         first: Index = max(gap_start + 1, middle - _SPACER_SLACK)
         last: Index = min(gap_end - length - 1, middle + _SPACER_SLACK)
-        copy: Copy = self._matcher.first_copy(first, last + length, length // 3, _GAP_GAIN)
+        copy: Copy = self._matcher.first_copy(first, last + length, self._matcher.fixed // 3, _GAP_GAIN)
         if copy.errors >= 0:
             return copy
         copy = self._matcher.best_straight(first, last, middle)
@@ -189,7 +245,7 @@ class Walker:
         unknown: Index = self._matcher.unknown(copy.start, copy.end)
         is_in_place: cython.bint = -_SPACER_JITTER <= copy.start - middle <= _SPACER_JITTER
         allowed: cython.double = _DAMAGED_MISMATCHES if is_in_place else _DISPLACED_MISMATCHES
-        return copy if copy.errors - unknown <= allowed * (length - unknown) else _none()
+        return copy if copy.errors - unknown <= allowed * (self._matcher.fixed - unknown) else _none()
 
     @cython.cfunc
     @cython.nogil
@@ -247,6 +303,9 @@ class Walker:
             margin: Index = (
                 size - start - 4 * errors - (_PARTIAL_SCORE_IN_PLACE if is_in_place else _PARTIAL_SCORE)
             )
+            # A degenerate copy stays one when the contig ends within its decayed part.
+            if is_in_place and self._can_end_array(Copy(start, size, errors + start + length - size)):
+                margin = max(margin, 0)
             if margin > best_margin:
                 best, best_margin = Copy(start, start + length, errors), margin
         return best
@@ -275,7 +334,8 @@ class Walker:
                 return False
         if length > _LONGEST_REPEAT or first.start < 0 or first.end > self._matcher.size:
             return False
-        self._matcher.aim(cython.address(self._matcher.bases[first.start]), length, False)
+        other: Profile = self._matcher.profile_at(first.start, length)
+        self._matcher.aim(cython.address(other), False)
         for following in range(index, index + _OTHER_REPEAT_RUN):
             if self._matcher.mismatches(self.copies[following].start, length) > 1:
                 return False

@@ -3,40 +3,88 @@
 from typing import Any
 
 import cython
-from cython.cimports.crisprsift.detection.records import Copy, Index, Word
+from cython.cimports.crisprsift.detection.records import Copy, Index, Profile, Word
 from cython.cimports.libc.stdlib import labs
+from cython.cimports.libc.string import memset
 
-# A, C, G and T are 0 to 3.
+# A, C, T and G are 0 to 3: odd codes are the strong bases, and a base's complement is its code ^ 2.
+LETTERS = b"ACTG"
 _UNKNOWN = cython.declare(cython.int, 4)
-_CODES = cython.declare(cython.uchar[256])
-_CODES[:] = [b"ACGT".index(byte) if byte in b"ACGT" else _UNKNOWN for byte in range(256)]
+_OUTSIDE = cython.declare(cython.int, 5)
+# Each letter's code, then each one's complement's.
+_CODES = cython.declare(cython.uchar[512])
+_CODES[:] = [
+    LETTERS.index(byte) ^ turn if byte in LETTERS else _UNKNOWN for turn in (0, 2) for byte in range(256)
+]
 
 
 @cython.final
 @cython.cclass
 class Matcher:
-    """One repeat on one contig, both read backwards if `backwards`, so that one walk serves both directions."""
+    """One repeat on one strand of a contig. Aimed backwards, it reads both so, and one walk serves both directions."""
 
     def __init__(self, contig: Any) -> None:
-        self.bases = contig
-        self.size = self.bases.shape[0]
+        self._bases = contig
+        self.size = self._bases.shape[0]
+        self.turn(False)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def aim(self, repeat: cython.p_const_uchar, length: Index, backwards: cython.bint) -> cython.int:
-        self.length = length
-        self._origin = self.size - 1 if backwards else 0
-        self._direction = -1 if backwards else 1
-        self._columns = [0, 0, 0, 0, 0]
-        self._columns_reversed = [0, 0, 0, 0, 0]
+    def turn(self, is_turned: cython.bint) -> cython.int:
+        """From now on, positions and bases are those of the reverse complement, or not."""
+        self.is_turned = is_turned
+        self._codes = cython.address(_CODES[256 * is_turned])
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def read(self, start: Index, count: Index, codes: cython.p_uchar) -> cython.int:
+        """The strand's codes, however it is aimed."""
+        first: Index = min(max(-start, 0), count)
+        stop: Index = max(min(self.size - start, count), first)
+        at: Index
+        memset(codes, _OUTSIDE, count)
+        for at in range(first, stop):
+            codes[at] = self._codes[self._bases[self.size - 1 - start - at if self.is_turned else start + at]]
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def profile_at(self, start: Index, length: Index) -> Profile:
+        profile = cython.declare(Profile)
+        self.read(start, length, profile.codes)
+        profile.length, profile.slack = length, 0
+        profile.tip_start = profile.tip_end = length // 2
+        return profile
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def aim(self, repeat: cython.pointer[cython.const[Profile]], backwards: cython.bint) -> cython.int:
+        length: Index = repeat.length
+        self.length, self.fixed, self._slack = (
+            length,
+            length - (repeat.tip_end - repeat.tip_start),
+            repeat.slack,
+        )
+        self._near_arm = length - repeat.tip_end if backwards else repeat.tip_start
+        self._tip_columns = ((cython.cast(Word, 1) << length - self.fixed) - 1) << self._near_arm
+        self._origin = self.size - 1 if backwards != self.is_turned else 0
+        self._direction = -1 if backwards != self.is_turned else 1
+        self._columns = [0, 0, 0, 0, 0, 0]
+        self._columns_reversed = [0, 0, 0, 0, 0, 0]
         column: Index
+        code: cython.int
         one: Word = 1
         for column in range(length):
-            code: cython.int = _CODES[repeat[length - 1 - column if backwards else column]]
-            if code != _UNKNOWN:
-                self._columns[code] |= one << column
-                self._columns_reversed[code] |= one << (length - 1 - column)
+            own: Index = length - 1 - column if backwards else column
+            for code in range(4):
+                if code == repeat.codes[own] or repeat.tip_start <= own < repeat.tip_end:
+                    self._columns[code] |= one << column
+                    self._columns_reversed[code] |= one << (length - 1 - column)
         return 0
 
     @cython.cfunc
@@ -44,7 +92,9 @@ class Matcher:
     @cython.exceptval(check=False)
     @cython.inline
     def _code(self, at: Index) -> cython.int:
-        return _CODES[self.bases[self._origin + self._direction * at]] if 0 <= at < self.size else _UNKNOWN
+        if 0 <= at < self.size:
+            return self._codes[self._bases[self._origin + self._direction * at]]
+        return _OUTSIDE
 
     @cython.cfunc
     @cython.nogil
@@ -76,6 +126,11 @@ class Matcher:
         It is laid without gaps, unless that gives over `gap_gain` times as many differences.
         """
         stop = min(stop, self.size)
+        straight: Copy
+        if self._slack:
+            straight = self._lay(start, stop - self.length, start, max_edits)
+            if 0 <= straight.errors <= max_edits and straight.end <= stop:
+                return straight
         found: Copy = self._search(self._columns, start, stop, 1, max_edits)
         if found.errors > max_edits:
             return Copy(0, 0, -1)
@@ -83,10 +138,10 @@ class Matcher:
         level: Index = end - self.length
         if found.errors == 0:
             return Copy(level, end, 0)
-        straight: Copy = self.best_straight(
+        straight = self.best_straight(
             max(start, level - found.errors), min(stop - self.length, level + found.errors), level
         )
-        if 0 <= straight.errors <= gap_gain * found.errors:
+        if 0 <= straight.errors <= gap_gain * found.errors and straight.end <= stop:
             return straight
         limit: Index = max(start, level - 1 - found.errors) - 1
         return Copy(
@@ -98,26 +153,49 @@ class Matcher:
     @cython.exceptval(check=False)
     def best_straight(self, first: Index, last: Index, expected: Index) -> Copy:
         """The best copy without gaps that starts from `first` to `last`; of equals, the nearest to `expected`."""
-        start: Index
-        best_start: Index = -1
-        best: Index = self.length + 1
-        # The window of the contig, as a word for each base, slides on by one shift.
-        windows = cython.declare(cython.ulonglong[5], [0, 0, 0, 0, 0])
+        return self._lay(first, last, expected, -1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _lay(self, first: Index, last: Index, expected: Index, enough: Index) -> Copy:
+        """Likewise, with a tip as long as fits best. One within `enough` mismatches ends the search."""
+        best: Copy = Copy(0, 0, -1)
+        best_rank: Index = 1 << 30
+        every: Word = ~cython.cast(Word, 0)
+        near_mask: Word = ~(every << self._near_arm)
         newest: Word = cython.cast(Word, 1) << (self.length - 1)
+        # The window of the contig, as a word for each base, slides on by one shift.
+        windows = cython.declare(cython.ulonglong[6], [0, 0, 0, 0, 0, 0])
+        # The columns that match, for the last 16 places.
+        matches = cython.declare(cython.ulonglong[16])
+        shortest: Index = max(-self._slack, self.fixed - 1 - self.length)
         code: cython.int
-        for start in range(first - self.length + 1, min(last, self.size - self.length) + 1):
+        at: Index
+        longer: Index
+        last = min(last, self.size - self.length - shortest)
+        for at in range(first + shortest - self.length + 1, last + self._slack + 1):
             for code in range(4):
                 windows[code] >>= 1
-            windows[self._code(start + self.length - 1)] |= newest
+            windows[self._code(at + self.length - 1)] |= newest
+            matches[at & 15] = 0
+            for code in range(4):
+                matches[at & 15] |= windows[code] & self._columns[code]
+            start: Index = at - self._slack
             if start < first:
                 continue
-            matches: Word = 0
-            for code in range(4):
-                matches |= windows[code] & self._columns[code]
-            count: Index = self.length - _count_bits(matches)
-            if count < best or (count == best and labs(start - expected) < labs(best_start - expected)):
-                best_start, best = start, count
-        return Copy(best_start, best_start + self.length, -1 if best_start < 0 else best)
+            if 0 <= best.errors <= enough and start > best.start + self.length // 2:
+                break
+            near: Word = matches[start & 15] & near_mask
+            if self._slack and 0 <= best.errors < self._near_arm - _count_bits(near):
+                continue
+            for longer in range(shortest, min(self._slack, self.size - self.length - start) + 1):
+                far: Word = matches[(start + longer) & 15] & ~near_mask | self._tip_columns
+                count: Index = self.length - _count_bits(near | far)
+                rank: Index = (count * 16 + labs(longer)) * 4096 + labs(start - expected)
+                if rank < best_rank:
+                    best, best_rank = Copy(start, start + self.length + longer, count), rank
+        return best
 
     @cython.cfunc
     @cython.nogil

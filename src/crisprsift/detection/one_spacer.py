@@ -11,7 +11,8 @@ from crisprsift.core.arrays import Array, Flag
 from crisprsift.detection.copies import DEGENERATE_MISMATCHES
 from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.placement import best_copy
-from crisprsift.detection.refinement import Candidate, has_array_shape, to_array
+from crisprsift.detection.refinement import Candidate, has_array_shape
+from crisprsift.detection.relaying import Surroundings
 from crisprsift.models.known_repeats import bundled_repeats
 from crisprsift.sequence.dna import canonical, reverse_complement
 from crisprsift.sequence.encoding import encode
@@ -19,7 +20,6 @@ from crisprsift.sequence.encoding import encode
 # The better of the two copies may differ from the repeat this much, as a share of its length.
 _MATCH_MISMATCHES = 0.12
 _WORD = 12
-_CONTIG_FLAGS = (Flag.CONTIG_START, Flag.CONTIG_END)
 
 
 class _WordIndex:
@@ -74,7 +74,7 @@ def settle_pairs(arrays: Sequence[Array], valid: Iterable[Array], options: Detec
             continue
         fitted = _fit(array, own, options) or _fit(array, known, options)
         neighbours = (*arrays[max(0, index - 1) : index], *arrays[index + 1 : index + 2], *settled[-1:])
-        if fitted and not any(_overlap(fitted, other) for other in neighbours):
+        if fitted and not any(fitted.overlaps(other) for other in neighbours):
             settled.append(fitted)
         elif options.min_repeats == 2 and len(array.consensus) >= options.min_repeat_length:
             settled.append(array)
@@ -84,9 +84,9 @@ def settle_pairs(arrays: Sequence[Array], valid: Iterable[Array], options: Detec
 def _fit(pair: Array, index: _WordIndex, options: DetectionOptions) -> Array | None:
     if len(pair.whole_repeats) < 2:
         return None
-    turned = pair.canonical()
-    context = memoryview((turned.left_flank + turned.sequence + turned.right_flank).encode())
-    starts = [part.start - turned.start + len(turned.left_flank) for part in turned.parts() if part.is_repeat]
+    around = Surroundings(pair)
+    turned, context = around.array, memoryview(around.text.encode())
+    starts = [start for start, _ in around.spans]
     fits = []
     for repeat in index.sharing_a_word(turned.consensus):
         reach = abs(len(repeat) - len(turned.consensus)) + len(repeat) // 4
@@ -102,25 +102,4 @@ def _fit(pair: Array, index: _WordIndex, options: DetectionOptions) -> Array | N
     best = max(
         (fit for fit in fits if has_array_shape(fit, two_copies)), key=lambda fit: fit.support, default=None
     )
-    if best is None:
-        return None
-    array = to_array(best, context, pair.sample, pair.contig)
-    origin = turned.start - len(turned.left_flank) - 1
-    # The context's ends are not the contig's.
-    flags = (
-        *(flag for flag in turned.flags if flag in _CONTIG_FLAGS),
-        *(flag for flag in array.flags if flag not in _CONTIG_FLAGS),
-        Flag.ONE_SPACER.value,
-    )
-    array = replace(
-        array,
-        start=origin + array.start,
-        end=origin + array.end,
-        flags=flags,
-        contig_length=pair.contig_length,
-    )
-    return array if turned is pair else array.reverse_complement(pair.start + pair.end - 1)
-
-
-def _overlap(one: Array, other: Array) -> bool:
-    return one.contig == other.contig and one.start <= other.end and other.start <= one.end
+    return around.laid(best).flagged(Flag.ONE_SPACER) if best else None

@@ -6,11 +6,13 @@ from crisprsift.core.options import Options, option
 
 # A repeat is matched within one machine word.
 LONGEST_REPEAT = 64
+# One pair of words in 6 is tried, so a match must be this much longer than a seed to be sure of being found.
+SAMPLING_SHORTFALL = 5
 
 _MINCED = {
     "seed_length": 8, "exhaustive": True, "min_repeat_length": 23, "max_repeat_length": 47,
     "min_spacer_length": 26, "max_spacer_length": 50, "extension": "threshold",
-    "left_agreement": 0.75, "right_agreement": 0.75, "damaged_copies": False,
+    "left_agreement": 0.75, "right_agreement": 0.75, "damaged_copies": False, "known_ends": False,
 }  # fmt: skip
 _CRF = {"seed_length": 5, "min_repeat_length": 20, "max_repeat_length": 50, "right_agreement": 0.6}
 
@@ -25,10 +27,14 @@ class DetectionOptions(Options):
     min_spacer_length: int = option(18, "shortest typical spacer", minimum=5, maximum=500)
     max_spacer_length: int = option(79, "longest typical spacer", minimum=5, maximum=500)
     seed_length: int = option(
-        7, "bases that two neighbouring copies must share exactly", minimum=4, maximum=14
+        6,
+        "length of a seed; neighbouring copies must share it exactly, and 5 bases more",
+        minimum=4,
+        maximum=14,
     )
     exhaustive: bool = option(
-        False, "try a seed at every base, not one in ten: slower, and finds little more"
+        False,
+        "try a seed at every base, so that copies needn't share the 5 more: slower, and finds little more",
     )
     extension: str = option(
         "likelihood",
@@ -43,6 +49,9 @@ class DetectionOptions(Options):
         maximum=1,
     )
     right_agreement: float = option(0.7, "the same at its 3' end", minimum=0.5, maximum=1)
+    known_ends: bool = option(
+        True, "settle a repeat's ends by known repeats and by the sample's longer arrays"
+    )
     damaged_copies: bool = option(
         True, "include degenerate, damaged and partial copies, and bridge a spacer of odd size"
     )
@@ -50,6 +59,7 @@ class DetectionOptions(Options):
         False,
         "also report one-spacer arrays whose repeat is known or is that of a longer array in the sample",
     )
+    circular: bool = option(False, "take every contig for circular, not only those that are marked so")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -2,10 +2,17 @@
 
 import cython
 from cython.cimports.crisprsift.detection.matching import Matcher
-from cython.cimports.crisprsift.detection.records import Copy
+from cython.cimports.crisprsift.detection.records import Copy, Profile
 
 from crisprsift.detection.copies import DAMAGED_MISMATCHES, GAP_GAIN, SOUND_EDITS
 from crisprsift.detection.options import LONGEST_REPEAT
+
+
+@cython.cfunc
+def _aim(matcher: Matcher, repeat: bytes) -> None:
+    spelling: Matcher = Matcher(repeat)
+    profile: Profile = spelling.profile_at(0, len(repeat))
+    matcher.aim(cython.address(profile), False)
 
 
 def best_copy(
@@ -13,7 +20,7 @@ def best_copy(
 ) -> tuple[int, int, int] | None:
     """Start, end and mismatches of the best copy without gaps that starts from `first` to `last`."""
     matcher: Matcher = Matcher(sequence)
-    matcher.aim(repeat, len(repeat), False)
+    _aim(matcher, repeat)
     copy: Copy = matcher.best_straight(first, last, expected)
     return None if copy.errors < 0 else (copy.start, copy.end, copy.errors)
 
@@ -26,7 +33,7 @@ def place_copies(sequence: str, consensus: str, n_repeats: int | None) -> list[t
         return []
     repeat: bytes = consensus.encode()
     matcher: Matcher = Matcher(sequence.encode())
-    matcher.aim(repeat, length, False)
+    _aim(matcher, repeat)
     spans = []
     copy: Copy = Copy(0, length, 0)
     while copy.errors >= 0:

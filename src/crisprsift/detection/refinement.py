@@ -1,14 +1,16 @@
 """From a contig's seeds to its arrays."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
-from crisprsift.core.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag, are_degenerate
+from crisprsift.core.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag, are_degenerate, is_gap
 from crisprsift.core.errors import DataError
 from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK
-from crisprsift.detection.growth import NEAR_COPIES, SHORTEST_PAIR, Grower
-from crisprsift.detection.options import DetectionOptions
+from crisprsift.detection.growth import SHORTEST_PAIR, Grower
+from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
 from crisprsift.detection.seeds import Seed
 
 
@@ -31,27 +33,42 @@ class Candidate(NamedTuple):
         """Matching bases in all copies but one, less twice the differences."""
         return len(self.repeat) * (len(self.copies) - 1) - 3 * sum([errors for _, _, errors in self.copies])
 
+    def without_poor_end(self, is_last: bool) -> "Candidate":
+        if self.copies[-is_last][2] <= SOUND_EDITS * len(self.repeat):
+            return self
+        return Candidate(self.repeat, self.copies[:-1] if is_last else self.copies[1:])
+
     def gaps(self) -> list[int]:
         return [right[0] - left[1] for left, right in pairwise(self.copies)]
 
 
 def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOptions) -> list[Candidate]:
-    """The candidates that a contig's seeds lead to, from left to right and without overlaps."""
-    candidates = []
+    """The candidates that a contig's seeds lead to, from left to right and without overlaps.
+
+    The best seed is grown first, and those among its copies not at all. No choice goes by position or strand.
+    """
+    ranked: list[tuple[int, Candidate]] = []
     grower = Grower(contig, options)
-    explored = 0
-    for _, start, length, period in seeds:
-        if start + period + length // 2 <= explored:
+    by_place = sorted(seeds)
+    starts = [seed[1] for seed in by_place]
+    is_spent = bytearray(len(by_place))
+    for index in sorted(range(len(by_place)), key=[-seed[-1] for seed in by_place].__getitem__):
+        if is_spent[index]:
             continue
-        grower.grow(start, length, period)
-        candidate = _shaped(grower, options)
-        if candidate and len(candidate.copies) > NEAR_COPIES:
-            grower.grow_to_both_ends()
+        _, start, end, shared, period, is_turned, rank = by_place[index]
+        grower.grow(start, end, shared, period, is_turned)
+        if candidate := _shaped(grower, options):
+            grower.settle()
             candidate = _shaped(grower, options)
-        explored = max(explored, grower.end)
         if candidate:
-            candidates.append(candidate)
-    return _without_overlaps(candidates, options)
+            ranked.append((rank, candidate))
+        start, end = grower.span
+        for other in range(bisect_left(starts, start - LONGEST_REPEAT), bisect_left(starts, end)):
+            # A seed's ends may be spacer.
+            _, its_start, its_end, shared, _, _, _ = by_place[other]
+            if start <= its_start + shared // 2 and its_end - shared // 2 <= end:
+                is_spent[other] = True
+    return _without_overlaps(ranked, options)
 
 
 def _shaped(grower: Grower, options: DetectionOptions) -> Candidate | None:
@@ -72,30 +89,43 @@ def has_array_shape(candidate: Candidate, options: DetectionOptions) -> bool:
     )
 
 
-def _without_overlaps(candidates: list[Candidate], options: DetectionOptions) -> list[Candidate]:
+def _without_overlaps(ranked: list[tuple[int, Candidate]], options: DetectionOptions) -> list[Candidate]:
+    """The better supported ones take their places first. Each comes with its seed's rank, for ties."""
+    if len(ranked) == 1:
+        return [ranked[0][1]]
     kept: list[Candidate] = []
-    for right in sorted(candidates, key=lambda candidate: candidate.start):
-        parts = [right]
-        while parts and kept and kept[-1].end > parts[0].start:
-            settled = [part for part in _settle(kept.pop(), parts[0]) if has_array_shape(part, options)]
-            parts = settled + parts[1:]
-        kept += parts
+    ranked.sort(key=lambda each: (each[1].support, each[0]))
+    waiting = [candidate for _, candidate in ranked]
+    while waiting:
+        weak = waiting.pop()
+        first = bisect_right(kept, weak.start, key=attrgetter("end"))
+        stop = bisect_left(kept, weak.end, key=attrgetter("start"))
+        if first == stop:
+            kept.insert(first, weak)
+            continue
+        at = max(range(first, stop), key=lambda at: kept[at].support)
+        kept[at], pieces = _settle(kept[at], weak, options)
+        waiting += (piece for piece in pieces if piece.copies and has_array_shape(piece, options))
     return kept
 
 
-def _settle(left: Candidate, right: Candidate) -> list[Candidate]:
-    """Of two that overlap, the weaker gives way, unless giving up poor copies at the joint is enough."""
-    is_left_poor = left.copies[-1][2] > SOUND_EDITS * len(left.repeat)
-    is_right_poor = right.copies[0][2] > SOUND_EDITS * len(right.repeat)
-    sound_left = Candidate(left.repeat, left.copies[: len(left.copies) - is_left_poor])
-    sound_right = Candidate(right.repeat, right.copies[is_right_poor:])
-    for first, second in ((sound_left, right), (left, sound_right), (sound_left, sound_right)):
-        if first.end < second.start:
-            return [first, second]
-    strong, weak = (left, right) if left.support >= right.support else (right, left)
+def _settle(
+    strong: Candidate, weak: Candidate, options: DetectionOptions
+) -> tuple[Candidate, list[Candidate]]:
+    """Of two that meet, the weaker gives way, unless giving up poor copies at the joint is enough."""
+    if (
+        (strong.start < weak.start) == (strong.end < weak.end)
+        and strong.start != weak.start
+        and strong.end != weak.end
+    ):
+        is_left = strong.start < weak.start
+        sound_strong, sound_weak = strong.without_poor_end(is_left), weak.without_poor_end(not is_left)
+        for one, other in ((strong, sound_weak), (sound_strong, weak), (sound_strong, sound_weak)):
+            if (one.end <= other.start or other.end <= one.start) and has_array_shape(one, options):
+                return one, [other]
     before = Candidate(weak.repeat, [copy for copy in weak.copies if copy[1] <= strong.start])
     after = Candidate(weak.repeat, [copy for copy in weak.copies if copy[0] >= strong.end])
-    return [before, strong, after]
+    return strong, [before, after]
 
 
 def to_array(candidate: Candidate, contig: memoryview, sample: str, name: str) -> Array:
@@ -120,12 +150,12 @@ def to_array(candidate: Candidate, contig: memoryview, sample: str, name: str) -
         spacers=tuple(parts[1::2]),
         left_flank=text[: start - origin],
         right_flank=text[end - origin :],
-        flags=_flags(candidate, size),
+        flags=_flags(candidate, size, parts[1::2]),
         contig_length=size,
     )
 
 
-def _flags(candidate: Candidate, size: int) -> tuple[str, ...]:
+def _flags(candidate: Candidate, size: int, spacers: list[str]) -> tuple[str, ...]:
     gaps = candidate.gaps()
     spacer = _median(gaps)
     # Another copy could lie, at least in part, beyond the contig's end.
@@ -139,6 +169,7 @@ def _flags(candidate: Candidate, size: int) -> tuple[str, ...]:
         Flag.DEGENERATE_FIRST: is_degenerate[0],
         Flag.DEGENERATE_LAST: is_degenerate[-1],
         Flag.LONG_SPACER: max(gaps) > spacer + max(spacer // 2, SPACER_SLACK),
+        Flag.GAP: is_gap(",".join(spacers)),
     }
     return tuple([flag.value for flag, is_set in holds.items() if is_set])
 

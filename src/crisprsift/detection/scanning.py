@@ -5,17 +5,19 @@ import threading
 from array import array as packed
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import groupby, islice
-from operator import itemgetter
+from functools import partial
+from itertools import compress, count, groupby, islice
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
+from crisprsift.detection.circles import close_circle, mark_possible_circle
+from crisprsift.detection.interruptions import mark_parts
 from crisprsift.detection.options import DetectionOptions
 from crisprsift.detection.refinement import refine_seeds, to_array
-from crisprsift.detection.seeds import SeedScanner
-from crisprsift.detection.turning import turn_contigs
+from crisprsift.detection.seeds import PADDING, Seed, SeedScanner
+from crisprsift.detection.sisters import follow_sisters
 from crisprsift.formats.fasta_parser import Block
 from crisprsift.formats.samples import Sample, SampleSummary
 from crisprsift.formats.sequences import SequenceReader
@@ -26,6 +28,8 @@ _HUGE_BLOCK = 32_000_000
 _SAMPLES_AHEAD_PER_THREAD = 4
 # Searching a file of fewer bytes takes less time than handing it to another thread.
 _TINY_FILE = 100_000
+# Unrolled, a smaller one would be a tandem repeat at an array's period.
+_SMALLEST_CIRCLE = 200
 
 
 class SampleScan(NamedTuple):
@@ -76,29 +80,36 @@ class _Workspace(threading.local):
     """Each thread's own buffers."""
 
     def __init__(self, options: DetectionOptions) -> None:
-        turned = replace(
-            options, left_agreement=options.right_agreement, right_agreement=options.left_agreement
-        )
-        self._options_by_turn = options, turned
+        self.options = options
         self._scanner = SeedScanner(options)
         self.block = Block()
 
     def search_block(self, sample: str) -> list[tuple[int, list[Array]]]:
         """The hashed name and the arrays of each contig that has any."""
         block = self.block
-        turned = turn_contigs(block)
-        seeds = self._scanner.scan(block)
+        seeds = self._scanner.scan(block.bases, block.offsets, block.count)
+        seeds_of = {index: list(own) for index, own in groupby(seeds, itemgetter(0))}
+        is_circular = b"\1" * block.count if self.options.circular else block.is_circular[: block.count]
         found = []
-        for index, contig_seeds in groupby(seeds, itemgetter(0)):
-            contig = block.sequence(index)
-            options = self._options_by_turn[turned[index]]
-            candidates = refine_seeds(contig, contig_seeds, options)
-            if candidates:
-                arrays = [to_array(candidate, contig, sample, block.name(index)) for candidate in candidates]
-                if turned[index]:
-                    arrays = [array.reverse_complement(len(contig)) for array in reversed(arrays)]
+        for index in sorted({*seeds_of, *compress(count(), is_circular if 1 in is_circular else ())}):
+            contig, name = block.sequence(index), block.name(index)
+            arrays = self._arrays(contig, seeds_of.get(index, []), sample, name)
+            join_ends = (
+                close_circle
+                if is_circular[index] and len(contig) >= _SMALLEST_CIRCLE
+                else mark_possible_circle
+            )
+            if arrays := join_ends(contig, arrays, partial(self._search, sample, name)):
                 found.append((block.name_hashes[index], arrays))
         return found
+
+    def _search(self, sample: str, name: str, sequence: bytes) -> list[Array]:
+        seeds = self._scanner.scan(bytearray(sequence + bytes(PADDING)), packed("q", (0, len(sequence))), 1)
+        return self._arrays(memoryview(sequence), seeds, sample, name)
+
+    def _arrays(self, contig: memoryview, seeds: list[Seed], sample: str, name: str) -> list[Array]:
+        candidates = refine_seeds(contig, seeds, self.options) if seeds else []
+        return [to_array(candidate, contig, sample, name) for candidate in candidates]
 
 
 class _SampleJob:
@@ -157,7 +168,13 @@ class _SampleJob:
         error = self._error or self._ambiguous_name({name: arrays[0].contig for name, arrays in contigs})
         summary = SampleSummary(self._sample, len(self._name_hashes), self._length, error)
         found = [] if error else [array for _, arrays in contigs for array in arrays]
-        return SampleScan(summary, found)
+        options = self._workspace.options
+        if options.known_ends:
+            found = follow_sisters(found, options)
+        return SampleScan(
+            summary,
+            [each for _, own in groupby(found, attrgetter("contig")) for each in mark_parts(list(own))],
+        )
 
     def _ambiguous_name(self, with_arrays: dict[int, str]) -> str:
         if not with_arrays:

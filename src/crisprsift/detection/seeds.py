@@ -1,4 +1,8 @@
-"""The scan of every base, for stretches that recur at an array's period. It runs without the GIL."""
+"""The scan of every base, for stretches that recur at an array's period. It runs without the GIL.
+
+Words are only sampled, but so that every long enough exact match holds a sampled pair. Each such match is
+then weighed alike from both sides. So the seeds are the same wherever the contig starts, and on either strand.
+"""
 
 import sys
 from array import array
@@ -7,29 +11,39 @@ from typing import Any
 import cython
 from cython.cimports.libc.string import memcpy
 
-from crisprsift.detection.options import DetectionOptions
-from crisprsift.formats.fasta_parser import Block
+from crisprsift.detection.options import SAMPLING_SHORTFALL, DetectionOptions
+from crisprsift.sequence.dna import COMPLEMENTS, IUPAC_CODES
 
 Bytes: Any = cython.typedef(cython.uchar[::1])
 Offsets: Any = cython.typedef(cython.longlong[::1])
-Index: Any = cython.typedef(cython.Py_ssize_t)
 Places: Any = cython.typedef(cython.int[::1])
+Index: Any = cython.typedef(cython.Py_ssize_t)
 Word: Any = cython.typedef(cython.ulonglong)
 
-# A contig's place in its block, then the start and length of a stretch in it, and the period at which it recurs.
-Seed = tuple[int, int, int, int]
+# The scan reads whole words, so this many bytes must follow the last contig.
+PADDING = 16
 
-# The table of last-seen words stays in the first-level cache, and loses under 1% of seeds to collisions.
-_TABLE_SIZE = 1 << 12
-_NEVER = -(1 << 20)
+
+# A contig's place in its block; a span's start and end; how many bases at its start recur, and after what period;
+# whether it is grown on the reverse strand; and its rank. The higher that is, the sooner it is grown.
+Seed = tuple[int, int, int, int, int, int, int]
+
+_FIELDS = cython.declare(Index, 7)
 _BUFFERED_SEEDS = cython.declare(Index, 1024)
+_NEVER = -(1 << 20)
+# A word that recurs more often than this within a period is of a simple sequence.
+_MAX_RECURRENCES = cython.declare(Index, 4)
+_HASH_MULTIPLIER = cython.declare(Word, 0x9E3779B97F4A7C15)
+_COMPLEMENT = cython.declare(cython.uchar[256])
+_COMPLEMENT[:] = list(bytes.maketrans(IUPAC_CODES.encode(), COMPLEMENTS.encode()))
 
 # A match scores 1 and a mismatch -2. Random sequence reaches 16 about once in 3 Mb.
 _MISMATCH_COST = cython.declare(cython.int, 2)
 _MIN_SCORE = cython.declare(cython.int, 16)
 # One of a one-spacer array's two copies is often degenerate.
 _MIN_PAIR_SCORE = cython.declare(cython.int, 13)
-_SIDE_MATCHES = cython.declare(Index, 7)
+# One arm of a hairpin whose tip varies scores less, and counts if a third copy of it is there to be seen.
+_MIN_ARM_SCORE = cython.declare(cython.int, 11)
 _MAX_SCORE_DROP = cython.declare(cython.int, 6)
 # Spacers that start or end alike make the shared stretch this much longer than the repeat.
 _CHANCE_OVERHANG = cython.declare(Index, 10)
@@ -50,18 +64,24 @@ _MAX_DUPLICATES = cython.declare(Index, 2)
 class SeedScanner:
     """Finds the seeds of a block's contigs. One thread may use a scanner at a time."""
 
-    _seed_length: Index
-    _seed_mask: Word
+    _word_mask: Word
+    _word_length: Index
+    _min_exact: Index
     _is_exhaustive: cython.bint
+    _has_short_cut: cython.bint
     _min_period: Index
     _n_periods: Index
     _max_shared: Index
     _min_score: Index
+    _min_arm_score: Index
     _needs_third_copy: cython.bint
     _bases: Bytes
+    # Each word's last place and, for the last 1,024 places, the one before it.
     _last_seen: Places
+    _seen_before: Places
+    # For each period, where its last exact match ended.
+    _explored: Offsets
     _seeds: list[Seed]
-    _explored: Index
     _matches: Bytes
     _found: Offsets
     _n_found: Index
@@ -70,37 +90,40 @@ class SeedScanner:
     _stop: Index
 
     def __init__(self, options: DetectionOptions) -> None:
-        self._seed_length = options.seed_length
-        self._seed_mask = int.from_bytes((b"\xff" * options.seed_length).ljust(8, b"\0")[:8], sys.byteorder)
+        self._word_length = min(options.seed_length, 6)
+        # Bits 1 and 2 tell the four bases apart.
+        self._word_mask = int.from_bytes((b"\x06" * self._word_length).ljust(8, b"\0"), sys.byteorder)
         self._is_exhaustive = options.exhaustive
+        self._min_exact = options.seed_length + SAMPLING_SHORTFALL * (not options.exhaustive)
+        self._has_short_cut = self._word_length == 6 and self._min_exact >= 11
         self._min_period = options.min_repeat_length + options.min_spacer_length
         self._n_periods = options.max_repeat_length + options.max_spacer_length - self._min_period + 1
         self._max_shared = options.max_repeat_length + _CHANCE_OVERHANG
         self._min_score = (
             _MIN_PAIR_SCORE if options.one_spacer else min(_MIN_SCORE, options.min_repeat_length)
         )
+        self._min_arm_score = _MIN_ARM_SCORE if options.extension == "likelihood" else self._min_score
         self._needs_third_copy = options.min_repeats > 2 and not options.one_spacer
-        self._matches = bytearray(self._n_periods + 2 * _NEARBY)
-        self._found = array("q", bytes(8 * 4 * _BUFFERED_SEEDS))
+        self._matches = bytearray(self._n_periods + 2 * _NEARBY + 1)
+        self._seen_before = array("i", bytes(4 * 1024))
+        self._found = array("q", bytes(8 * _FIELDS * _BUFFERED_SEEDS))
 
-    def scan(self, block: Block) -> list[Seed]:
+    def scan(self, bases: bytearray, offsets: Offsets, count: Index) -> list[Seed]:
+        """Contig i is `bases[offsets[i] : offsets[i + 1]]`."""
+        assert len(bases) >= offsets[count] + PADDING
         self._seeds = []
-        self._last_seen = array("i", [_NEVER]) * _TABLE_SIZE
-        offsets: Offsets = block.offsets
-        count: Index = block.count
+        self._last_seen = array("i", [_NEVER]) * 4096
+        self._explored = array("q", bytes(8 * self._n_periods))
         contig: Index
-        self._bases = block.bases
+        self._bases = bases
         with cython.nogil:
             for contig in range(count):
                 self._contig, self._start, self._stop = contig, offsets[contig], offsets[contig + 1]
-                if self._stop - self._start < self._min_period + self._min_score:
-                    continue
-                self._explored = self._start
-                # Constant steps let the compiler unroll. Every 2nd word against every 5th tries one pair in 10.
+                # Constant steps let the compiler unroll. Every 3rd word against every 2nd meets one pair in any 6.
                 if self._is_exhaustive:
                     self._scan_contig(1, 1)
                 else:
-                    self._scan_contig(2, 5)
+                    self._scan_contig(3, 2)
         self._collect()
         # The block's memory can't grow while it is viewed.
         self._bases = self._matches
@@ -108,138 +131,185 @@ class SeedScanner:
 
     def _collect(self) -> None:
         at: Index
-        for at in range(0, 4 * self._n_found, 4):
-            self._seeds.append(
-                (self._found[at], self._found[at + 1], self._found[at + 2], self._found[at + 3])
-            )
+        for at in range(0, _FIELDS * self._n_found, _FIELDS):
+            seed: cython.p_longlong = cython.address(self._found[at])
+            self._seeds.append((seed[0], seed[1], seed[2], seed[3], seed[4], seed[5], seed[6]))
         self._n_found = 0
 
-    @cython.cfunc
     @cython.inline
+    @cython.cdivision(True)
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _scan_contig(self, store_step: Index, look_step: Index) -> cython.int:
         """Look each word up among those a period or more back, which are stored that far behind."""
-        bases: Bytes = self._bases
-        last_seen: Places = self._last_seen
-        mask: Word = self._seed_mask
-        min_period: Index = self._min_period
+        behind: cython.p_const_uchar = cython.address(self._bases[0])
+        ahead: cython.p_const_uchar = behind + self._min_period
+        last_seen: cython.p_int = cython.address(self._last_seen[0])
+        seen_before: cython.p_int = cython.address(self._seen_before[0])
+        mask: Word = self._word_mask
         n_periods: cython.size_t = self._n_periods
-        stride: Index = store_step * look_step
-        behind: Index = self._start
-        last: Index = self._stop - min_period - stride - max(8, self._seed_length)
+        stop: Index = self._stop - self._min_period - self._word_length + 1
+        at: Index = self._start
         turn: Index
-        while behind <= last:
-            for turn in range(look_step):
-                at: Index = behind + turn * store_step
-                last_seen[_slot(_word(bases, at, mask))] = at
-            for turn in range(store_step):
-                at = behind + turn * look_step
-                seen: Index = last_seen[_slot(_word(bases, at + min_period, mask))]
-                if cython.unlikely(cython.cast(cython.size_t, at - seen) < n_periods):
-                    self._try_seed(seen, at + min_period - seen)
-            behind += stride
+        while at < stop:
+            for turn in range(store_step * look_step):
+                if turn % store_step == 0:
+                    slot: Index = _slot(behind + at + turn, mask)
+                    seen_before[(at + turn) & 1023] = last_seen[slot]
+                    last_seen[slot] = at + turn
+                if turn % look_step == 0:
+                    seen: Index = last_seen[_slot(ahead + at + turn, mask)]
+                    if cython.unlikely(cython.cast(cython.size_t, at + turn - seen) < n_periods):
+                        self._try_hits(at + turn, seen)
+            at += store_step * look_step
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _try_seed(self, at: Index, period: Index) -> cython.int:
-        """Most are words that only share a slot, and many lie in a stretch that is already weighed."""
-        if (
-            at >= self._start
-            and at + period >= self._explored
-            and _word(self._bases, at, self._seed_mask) == _word(self._bases, at + period, self._seed_mask)
-            and self._has_matching_side(at, period)
-            and _count_matches(self._bases, at, at + self._seed_length, period) == self._seed_length
-        ):
-            self._weigh(at, period)
+    def _try_hits(self, at: Index, first: Index) -> cython.int:
+        """The word a shortest period after `at` was last seen at `first`."""
+        bases: cython.p_const_uchar = cython.address(self._bases[0])
+        second: cython.p_const_uchar = bases + at + self._min_period
+        for _ in range(_MAX_RECURRENCES):
+            if first < self._start or at - first >= self._n_periods:
+                break
+            # A match of 11 reaches three bases past a word of 6, on one side or the other.
+            if (
+                not self._has_short_cut
+                or first < 3
+                or (_word(bases + first - 3) == _word(second - 3))
+                | (_word(bases + first + 1) == _word(second + 1))
+            ):
+                self._try_match(first, at - first)
+            first = self._seen_before[first & 1023]
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _has_matching_side(self, at: Index, period: Index) -> cython.int:
-        """Whether the 16 bases around a seed match well enough to try it: a test without unpredictable branches."""
-        after: Index = at + self._seed_length
-        if at - 8 < self._start or after + period + 8 > self._stop:
-            return True
-        return (
-            _equal_bytes(self._bases, at - 8, period) + _equal_bytes(self._bases, after, period)
-            >= _SIDE_MATCHES
-        )
+    def _try_match(self, first: Index, back: Index) -> cython.int:
+        if first < self._explored[back]:
+            return 0
+        bases: cython.p_const_uchar = cython.address(self._bases[0])
+        period: Index = self._min_period + back
+        end: Index = first
+        while end + period < self._stop and bases[end] == bases[end + period] != ord("N"):
+            end += 1
+        while first > self._start and bases[first - 1] == bases[first - 1 + period] != ord("N"):
+            first -= 1
+        if end - first >= self._min_exact and end + period <= self._stop:
+            self._explored[back] = end
+            self._weigh(first, end, period)
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _weigh(self, at: Index, period: Index) -> cython.int:
-        """Keep a seed whose stretch could be an array's repeat."""
-        after: Index = at + self._seed_length
+    def _weigh(self, start: Index, end: Index, period: Index) -> cython.int:
+        """Keep an exact match whose stretch could be an array's repeat."""
         left: Index
         right: Index
         left_score: Index
         right_score: Index
-        left, left_score = _extend(self._bases, at - 1, -1, min(at - self._start, 3 * period), period)
-        right, right_score = _extend(self._bases, after, 1, self._stop - period - after, period)
-        if left_score + self._seed_length + right_score < self._min_score:
-            return 0
-        start: Index = at - left
-        end: Index = after + right
-        self._explored = end + period
+        left, left_score = _extend(self._bases, start - 1, -1, min(start - self._start, 3 * period), period)
+        right, right_score = _extend(self._bases, end, 1, min(self._stop - period - end, 3 * period), period)
+        score: Index = left_score + end - start + right_score
+        start, end = start - left, end + right
         # Where a spacer is duplicated the stretch runs on for whole periods, and what is left over is the repeat.
         duplicated: Index = (end - start) // period * period
-        end -= duplicated
+        shared: Index = end - start - duplicated
+        score = min(score, shared)
         if (
-            duplicated <= _MAX_DUPLICATES * period
-            and self._min_score <= end - start <= min(self._max_shared, period - _CHANCE_OVERHANG)
-            and not self._is_tandem(start + duplicated, end + duplicated, period)
-            and (
-                not (self._needs_third_copy or duplicated)
-                or self._has_another_copy(start, end, start + duplicated + period, period)
+            score < min(self._min_arm_score, self._min_score)
+            or duplicated > _MAX_DUPLICATES * period
+            or shared > min(self._max_shared, period - _CHANCE_OVERHANG)
+            or (
+                score < self._min_score
+                and not self._has_third_arm(start, end + period - shared, shared, period)
             )
+            or self._is_tandem(end, period - shared, period)
+            or self._is_tandem(start + shared, period - shared, -period)
         ):
-            slot: Index = 4 * self._n_found
-            self._found[slot] = self._contig
-            self._found[slot + 1] = start - self._start
-            self._found[slot + 2] = end - start
-            self._found[slot + 3] = period
-            self._n_found += 1
-            if self._n_found == _BUFFERED_SEEDS:
-                with cython.gil:
-                    self._collect()
+            return 0
+        if (duplicated or self._needs_third_copy) and not (
+            start - period < self._start
+            or end + 2 * period > self._stop
+            or self._has_another_copy(start, shared, period, -1)
+            or self._has_another_copy(end + period - shared, shared, period, 1)
+        ):
+            return 0
+        return self._keep(start, end + period, shared, period, score)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _keep(self, start: Index, end: Index, shared: Index, period: Index, score: Index) -> cython.int:
+        """Note the seed, with its strand and rank from its own bases and those around."""
+        left: Word = 0
+        right: Word = 0
+        at: Index
+        for at in range(max(self._start, start - _NEARBY), min(self._stop, end + _NEARBY)):
+            left = (left + self._bases[at]) * _HASH_MULTIPLIER
+        for at in range(min(self._stop, end + _NEARBY) - 1, max(self._start, start - _NEARBY) - 1, -1):
+            right = (right + _COMPLEMENT[self._bases[at]]) * _HASH_MULTIPLIER
+        found: cython.p_longlong = cython.address(self._found[_FIELDS * self._n_found])
+        found[0], found[1], found[2] = self._contig, start - self._start, end - self._start
+        found[3], found[4], found[5] = shared, period, right < left
+        found[6] = score << 48 | cython.cast(Index, min(left, right) >> 28) << 12 | period
+        self._n_found += 1
+        if self._n_found == _BUFFERED_SEEDS:
+            with cython.gil:
+                self._collect()
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _is_tandem(self, start: Index, end: Index, period: Index) -> cython.int:
-        """Whether what would be the spacer recurs too: in step, or its middle shifted by indels."""
-        gap: Index = start + period - end
-        matches: Index = _count_matches(self._bases, end, min(end + gap, self._stop - period), period)
+    def _is_tandem(self, start: Index, gap: Index, step: Index) -> cython.int:
+        """Whether what would be the spacer recurs too, `step` away: in step, or its middle shifted by indels."""
+        matches: Index = _count_matches(
+            self._bases, max(start, self._start - step), min(start + gap, self._stop - step), step
+        )
         if matches > _TANDEM_IDENTITY * gap + min(_TANDEM_MARGIN, gap / 6):
             return True
-        middle: Index = end + (gap - _NEARBY) // 2
-        return gap >= _NEARBY and (
-            self._most_matches(middle, middle + _NEARBY, middle + period - _NEARBY, 2 * _NEARBY)
-            >= _NEARBY - 2
+        # The probe is as long as can lie in the very middle.
+        length: Index = _NEARBY + gap % 2
+        middle: Index = start + (gap - length) // 2
+        return gap >= length and (
+            self._most_matches(middle, middle + length, middle + step - _NEARBY, 2 * _NEARBY + 1)
+            >= length - 2
         )
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _has_another_copy(self, start: Index, end: Index, last: Index, period: Index) -> cython.int:
-        """Whether a copy may lie before `start` or after `last`: next, past a damaged one, or cut by the contig."""
-        if start - period < self._start or last + period + end - start > self._stop:
-            return True
-        max_period: Index = self._min_period + self._n_periods - 1
-        needed: cython.double = (end - start + _THIRD_COPY_SURPLUS) / 2
-        sound: cython.double = _SOUND_IDENTITY * (end - start)
+    def _has_third_arm(self, first: Index, last: Index, shared: Index, period: Index) -> cython.int:
+        """Whether so short a stretch recurs, all but its ends, about a period before `first` or after `last`."""
+        length: Index = shared - 2
         return (
-            self._most_matches(start, end, start - max_period, self._n_periods) >= needed
-            or self._most_matches(start, end, last + self._min_period, self._n_periods) >= needed
-            or self._most_matches(start, end, start - 2 * period - _NEARBY, 2 * _NEARBY) >= sound
-            or self._most_matches(start, end, last + 2 * period - _NEARBY, 2 * _NEARBY) >= sound
+            self._most_matches(first + 1, first + 1 + length, first + 1 - period - _NEARBY, 2 * _NEARBY + 1)
+            == length
+            or self._most_matches(last + 1, last + 1 + length, last + 1 + period - _NEARBY, 2 * _NEARBY + 1)
+            == length
         )
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _has_another_copy(self, start: Index, shared: Index, period: Index, direction: Index) -> cython.int:
+        """Whether a copy of these bases lies on that side: next, or past a damaged one."""
+        nearest: Index = (
+            start + self._min_period if direction > 0 else start - self._min_period - self._n_periods + 1
+        )
+        if (
+            2 * self._most_matches(start, start + shared, nearest, self._n_periods)
+            >= shared + _THIRD_COPY_SURPLUS
+        ):
+            return True
+        past: Index = start + direction * 2 * period - _NEARBY
+        return self._most_matches(start, start + shared, past, 2 * _NEARBY + 1) >= _SOUND_IDENTITY * shared
 
     @cython.cfunc
     @cython.nogil
@@ -268,33 +338,21 @@ class SeedScanner:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _word(bases: Bytes, at: Index, mask: Word) -> Word:
-    """A seed's letters, or the first eight, as one number."""
+def _word(bases: cython.p_const_uchar) -> Word:
+    """Eight letters as one number."""
     word = cython.declare(Word, 0)
-    memcpy(cython.address(word), cython.address(bases[at]), 8)
-    return word & mask
+    memcpy(cython.address(word), bases, 8)
+    return word
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _equal_bytes(bases: Bytes, at: Index, period: Index) -> Index:
-    """How many of eight letters recur a period later."""
-    every: Word = ~cython.cast(Word, 0)
-    ones: Word = every // 255
-    different: Word = ((_word(bases, at, every) ^ _word(bases, at + period, every)) + ones * 127) >> 7 & ones
-    return 8 - (different * ones >> 56)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _slot(word: Word) -> Index:
-    """A multiplicative hash to the table's 12 bits."""
-    multiplier: Word = 0x9E3779B97F4A7C15
-    return word * multiplier >> 52
+def _slot(bases: cython.p_const_uchar, mask: Word) -> Index:
+    """A word's place in the table. On a little-endian machine, this multiplier gives each 6-mer its own."""
+    multiplier: Word = 0x0200080020008000
+    return (_word(bases) & mask) * multiplier >> 52
 
 
 @cython.cfunc

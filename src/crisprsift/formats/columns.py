@@ -1,10 +1,11 @@
 """The columns that steps add to an array, and the record that each group of them holds."""
 
+import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from crisprsift.core.arrays import Array, ArrayRepeat
+from crisprsift.core.arrays import Array, ArrayRepeat, Flag
 from crisprsift.core.findings import (
     CasEvidence,
     GenePlace,
@@ -31,9 +32,12 @@ from crisprsift.formats.cells import (
 )
 from crisprsift.formats.delimited import Row
 
+_RANGE = re.compile(r":([0-9]{1,12})-([0-9]{1,12})$")
+
 Names = tuple[str, ...]
 
 CONTIG_LENGTH = Column("contig_length", INTEGER)
+LOCUS_ID = Column("locus_id")
 ORIGIN = Layout(
     Origin, format=Column("source"), strand=Column("source_strand"), confidence=Column("source_confidence")
 )
@@ -86,10 +90,10 @@ CALL_COLUMNS = (
     *SUBTYPING.columns[_BEFORE_STRAND:],
 )
 ADDED_COLUMNS = (
-    *ORIGIN.columns, *VALIDATION.columns, *CALL_COLUMNS, *CAS.columns, *REJECTION.columns, CONTIG_LENGTH,
+    *ORIGIN.columns, *VALIDATION.columns, *CALL_COLUMNS, *CAS.columns, *REJECTION.columns, CONTIG_LENGTH, LOCUS_ID,
 )  # fmt: skip
 # Scripts count on the places of the other columns, so these come last in any table, in this order.
-LAST_COLUMNS = ("contig_length",)
+LAST_COLUMNS = ("contig_length", "locus_id")
 # Editors trim a row's empty last cells. No step leaves these empty, so a row that lacks one has been cut.
 NEVER_EMPTY = frozenset((
     "n_repeats", "repeats", "spacers", "right_flank", "source", "evidence", "subtype", "best_subtype", "probability",
@@ -145,6 +149,7 @@ def added_cells(array: Array) -> Cells:
     cells = dict(array.extra)
     if array.contig_length:
         cells[CONTIG_LENGTH.name] = str(array.contig_length)
+    cells.setdefault(LOCUS_ID.name, array.locus_id)
     for field, (layout, _) in _RECORDS.items():
         if record := getattr(array, field):
             cells |= layout.cells(record)
@@ -171,6 +176,10 @@ def read_added(row: Row, taken: Names) -> dict[str, Any]:
     if row.cells.get(CONTIG_LENGTH.name, "NA") not in ("", "NA"):
         fields["contig_length"] = CONTIG_LENGTH.read(row)
         others = tuple(column for column in others if column != CONTIG_LENGTH.name)
+    if whole := _RANGE.search(row.cells.get(LOCUS_ID.name, "")):
+        if Flag.INTERRUPTED in row.cells.get("flags", ""):
+            fields["whole_range"] = int(whole[1]), int(whole[2])
+        others = tuple(column for column in others if column != LOCUS_ID.name)
     fields["extra"] = {column: row.cells[column] for column in others}
     return fields
 

@@ -24,6 +24,9 @@ _MAX_NAME_LENGTH = cython.declare(Index, MAX_NAME_LENGTH)
 _BLOCK_BASES = cython.declare(Index, 1_000_000)
 _BLOCK_CONTIGS = cython.declare(Index, 8192)
 
+# Those who scan a block may read whole words past its last base.
+_PADDING = cython.declare(Index, 64)
+
 _BEFORE_NAME = cython.declare(cython.int, 0)
 _NAME = cython.declare(cython.int, 1)
 _DESCRIPTION = cython.declare(cython.int, 2)
@@ -46,6 +49,20 @@ def _base_table() -> bytes:
 _BASES = cython.declare(Text, _base_table())
 
 
+def _tag_words(tag: bytes) -> tuple[int, int, int]:
+    """Its last eight bytes, the eight before, and a mask of those that it has."""
+    older = tag[-16:-8]
+    return int.from_bytes(tag[-8:]), int.from_bytes(older), int.from_bytes(b"\xff" * len(older))
+
+
+# As NCBI and Bakta, Unicycler and others mark a closed contig.
+CIRCULAR_TAG = "[topology=circular]"
+_CIRCULAR_TAGS = cython.declare(cython.ulonglong[9])
+_CIRCULAR_TAGS[:] = [
+    word for tag in (b"topology=circular", b"circular=true", b"circular=y") for word in _tag_words(tag)
+]
+
+
 class Block:
     """Whole contigs end to end: contig i is `bases[offsets[i]:offsets[i + 1]]`, in upper-case IUPAC codes.
 
@@ -59,6 +76,7 @@ class Block:
         self.offsets = array("q", bytes(8 * (_BLOCK_CONTIGS + 1)))
         self.name_offsets = array("q", self.offsets)
         self.name_hashes = array("q", self.offsets)
+        self.is_circular = bytearray(_BLOCK_CONTIGS + 1)
 
     @property
     def length(self) -> int:
@@ -87,6 +105,10 @@ class FastaParser:
     _n_bases: Index
     _n_name_bytes: Index
     _invalid_byte: cython.int
+    # The last 16 bytes of the description, in lower case: it may come in several chunks.
+    _older: cython.ulonglong
+    _newer: cython.ulonglong
+    _is_circular: cython.bint
 
     def __init__(self, chunks: Iterator[bytes], source: str, line: Index) -> None:
         self._chunks = chunks
@@ -129,7 +151,7 @@ class FastaParser:
 
     def _parse_chunk(self, block: Block) -> bool:
         """Parse to the end of the chunk, or return True at the header that starts the next block."""
-        _reserve(block.bases, self._n_bases + len(self._chunk))
+        _reserve(block.bases, self._n_bases + len(self._chunk) + _PADDING)
         _reserve(block.names, self._n_name_bytes + len(self._chunk))
         text: Text = self._chunk
         bases: Bytes = block.bases
@@ -137,6 +159,7 @@ class FastaParser:
         offsets: Offsets = block.offsets
         name_offsets: Offsets = block.name_offsets
         name_hashes: Offsets = block.name_hashes
+        is_circular: Bytes = block.is_circular
         is_full: cython.bint = False
         has_bad_name: cython.bint = False
         with cython.nogil:
@@ -144,6 +167,7 @@ class FastaParser:
                 if self._state != _SEQUENCE:
                     has_bad_name = not self._read_header(text, names)
                     name_offsets[self._count] = self._n_name_bytes
+                    is_circular[self._count - 1] = self._is_circular
                     has_bad_name |= self._n_name_bytes - name_offsets[self._count - 1] > _MAX_NAME_LENGTH
                     if self._state > _NAME or self._at == text.shape[0]:
                         name_hashes[self._count - 1] = _hash(
@@ -157,6 +181,7 @@ class FastaParser:
                     self._count += 1
                     self._at += 1
                     self._state = _BEFORE_NAME
+                    self._older = self._newer = self._is_circular = 0
                 offsets[self._count] = self._n_bases
         if has_bad_name and self._state == _BEFORE_NAME:
             raise self._error("a header without a name")
@@ -191,11 +216,33 @@ class FastaParser:
             if at < size:
                 self._state = _DESCRIPTION
         if self._state == _DESCRIPTION:
-            at = _find(text, ord("\r"), at, _find(text, ord("\n"), at, size))
+            end: Index = _find(text, ord("\r"), at, _find(text, ord("\n"), at, size))
+            self._read_description(text, at, end)
+            at = end
             if at < size:
                 self._state = _SEQUENCE
         self._at, self._n_name_bytes = at, length
         return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _read_description(self, text: Text, start: Index, stop: Index) -> cython.int:
+        older: cython.ulonglong = self._older
+        newer: cython.ulonglong = self._newer
+        at: Index
+        tag: Index
+        for at in range(start, stop):
+            older = older << 8 | newer >> 56
+            newer = newer << 8 | text[at] | 32
+            for tag in range(0, 9, 3):
+                if (
+                    newer == _CIRCULAR_TAGS[tag]
+                    and older & _CIRCULAR_TAGS[tag + 2] == _CIRCULAR_TAGS[tag + 1]
+                ):
+                    self._is_circular = True
+        self._older, self._newer = older, newer
+        return 0
 
     @cython.cfunc
     @cython.nogil

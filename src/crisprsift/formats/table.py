@@ -8,7 +8,7 @@ from crisprsift.core.arrays import MAX_COPIES, Array
 from crisprsift.core.errors import DataError
 from crisprsift.core.findings import REJECTING_STEPS
 from crisprsift.formats.cells import INTEGER, WORDS, Column, names
-from crisprsift.formats.columns import CONTIG_LENGTH, NEVER_EMPTY, added_cells, in_order, read_added
+from crisprsift.formats.columns import CONTIG_LENGTH, LOCUS_ID, NEVER_EMPTY, added_cells, in_order, read_added
 from crisprsift.formats.delimited import Row, Table, TableWriter, excerpt
 from crisprsift.formats.streams import Source
 from crisprsift.sequence.dna import IUPAC_CODES
@@ -73,7 +73,9 @@ class ArrayReader:
 
 
 class ArrayWriter:
-    def __init__(self, stream: TextIO, columns: Iterable[str] = (*ARRAY_COLUMNS, CONTIG_LENGTH.name)) -> None:
+    def __init__(
+        self, stream: TextIO, columns: Iterable[str] = (*ARRAY_COLUMNS, CONTIG_LENGTH.name, LOCUS_ID.name)
+    ) -> None:
         self._table = TableWriter(stream, in_order(columns))
 
     def write(self, array: Array) -> None:

@@ -3,10 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from crisprsift.models.storage import BUNDLED_DATA
+from crisprsift.models.bundled import TYPED_REPEATS
 from crisprsift.sequence.repeat_index import RepeatIndex
-
-TYPED_REPEATS = BUNDLED_DATA / "typed_repeats.tsv"
 
 
 class TypedRepeats(NamedTuple):

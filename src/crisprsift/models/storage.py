@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from crisprsift import __version__
 from crisprsift.core.errors import DataError
+from crisprsift.models.bundled import BUNDLED_DATA
 
 FORMAT_VERSION = 1
-BUNDLED_DATA = Path(__file__).parent.parent / "data"
 MANIFEST = "model.json"
 WEIGHTS = "weights.npz"
 

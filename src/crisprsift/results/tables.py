@@ -7,7 +7,14 @@ from typing import Any, Generic, TypeVar
 
 from crisprsift.core.arrays import Array, ArrayRepeat
 from crisprsift.formats.cells import INTEGER, Cells, Column, names, respelt
-from crisprsift.formats.columns import CALL_COLUMNS, CONTIG_LENGTH, REJECTION, VALIDATION, array_repeat_cells
+from crisprsift.formats.columns import (
+    CALL_COLUMNS,
+    CONTIG_LENGTH,
+    LOCUS_ID,
+    REJECTION,
+    VALIDATION,
+    array_repeat_cells,
+)
 from crisprsift.formats.delimited import Row, Table
 from crisprsift.formats.samples import SUMMARY_COLUMNS, SampleSummary
 from crisprsift.formats.table import (
@@ -83,7 +90,7 @@ REPEATS: ResultTable[ArrayRepeat] = ResultTable(
 REJECTED: ResultTable[Array] = ResultTable(
     "rejected",
     "rejected candidates",
-    (*FOUND_COLUMNS, VALIDATION.columns[0], *REJECTION.columns, CONTIG_LENGTH),
+    (*FOUND_COLUMNS, VALIDATION.columns[0], *REJECTION.columns, CONTIG_LENGTH, LOCUS_ID),
     (*REQUIRED_COLUMNS, "step", "reason"),
     _BY_LOCUS,
     array_cells,

@@ -174,3 +174,20 @@ def longest_open_frame(sequence: str) -> int:
 @cython.exceptval(check=False)
 def _is_base(letter: cython.uchar) -> cython.bint:
     return letter in b"ACGT"
+
+
+def differences(one: str, other: str) -> int:
+    """The fewest mismatches with one gap at most, which counts as one more."""
+    short, long = sorted((one.encode(), other.encode()), key=len)
+    first: Text = short
+    second: Text = long
+    gap: Index = len(long) - len(short)
+    at: Index
+    count: Index = 0
+    for at in range(first.shape[0]):
+        count += first[at] != second[at + gap]
+    best: Index = count
+    for at in range(first.shape[0] if gap else 0):
+        count += (first[at] != second[at]) - (first[at] != second[at + gap])
+        best = min(best, count)
+    return best + (gap > 0)

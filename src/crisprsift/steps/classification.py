@@ -9,7 +9,8 @@ from crisprsift.core.threads import batched, ordered_map
 from crisprsift.formats.cells import Cells, names
 from crisprsift.formats.columns import CALL_COLUMNS, call_cells, in_order
 from crisprsift.formats.repeat_tables import clean_repeat
-from crisprsift.models.storage import BUNDLED_DATA, MANIFEST, file_checksum
+from crisprsift.models.bundled import BUNDLED_DATA
+from crisprsift.models.storage import MANIFEST, file_checksum
 from crisprsift.orientation import model as orientation
 from crisprsift.results.tables import REPEATS
 from crisprsift.sequence.features import Features

@@ -6,7 +6,7 @@ from crisprsift.core.arrays import Array
 from crisprsift.core.options import Options
 from crisprsift.detection import DetectionOptions, SampleScan, search_samples
 from crisprsift.filtering.options import FilterOptions
-from crisprsift.formats.columns import CONTIG_LENGTH
+from crisprsift.formats.columns import CONTIG_LENGTH, LOCUS_ID
 from crisprsift.formats.samples import Sample
 from crisprsift.formats.streams import InMemory
 from crisprsift.results.tables import SAMPLES
@@ -18,7 +18,7 @@ class FindArrays(ArrayStep[DetectionOptions]):
     tool = "find_arrays"
     group = title = "detection"
     options_type = DetectionOptions
-    columns = (CONTIG_LENGTH,)
+    columns = (CONTIG_LENGTH, LOCUS_ID)
     tables = (SAMPLES,)
     needs: ClassVar[Mapping[str, type[Options]]] = {
         "filtering": FilterOptions,

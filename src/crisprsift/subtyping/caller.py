@@ -13,8 +13,9 @@ from crisprsift.core.arrays import Array
 from crisprsift.core.findings import MIN_VALIDITY, PROBABILITY_DECIMALS, KnownRepeat, KnownStrain, SubtypeCall
 from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED, subtype_of, type_of
 from crisprsift.formats.repeat_tables import read_reference
+from crisprsift.models.bundled import BUNDLED_DATA
 from crisprsift.models.known_repeats import bundled_index
-from crisprsift.models.storage import BUNDLED_DATA, file_checksum
+from crisprsift.models.storage import file_checksum
 from crisprsift.sequence.features import Features
 from crisprsift.sequence.repeat_index import Neighbours
 from crisprsift.subtyping.catalogue import Catalogue

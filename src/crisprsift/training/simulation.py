@@ -6,6 +6,10 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
+from crisprsift.sequence.dna import reverse_complement
+
+_USUAL_TIP = 6
+
 
 @dataclass(frozen=True)
 class Design:
@@ -20,6 +24,9 @@ class Design:
     degenerate_end: float = 0.0
     variable_columns: int = 0
     duplicated_spacers: float = 0.0
+    # The lengths of a hairpin's tip, and the share of copies in which it is drawn anew.
+    tip: tuple[int, int] | None = None
+    tip_turnover: float = 1.0
 
 
 class Planted(NamedTuple):
@@ -56,6 +63,9 @@ def plant_array(host: str, design: Design, random: Random, flank: int = 400) -> 
     n_copies = random.randint(*design.copies)
     degenerate = random.choice((0, n_copies - 1))
     variable = random.sample(range(3, len(repeat) - 3), design.variable_columns)
+    if design.tip:
+        arms = _hairpin_arms(repeat, random)
+        repeat = _tip(design.tip, random).join(arms)
     sequence = piece(flank)
     spacer = ""
     copies = []
@@ -65,12 +75,26 @@ def plant_array(host: str, design: Design, random: Random, flank: int = 400) -> 
                 spacer = piece(spacer_length + random.randint(-design.spacer_jitter, design.spacer_jitter))
             sequence += spacer
         varied = "".join(random.choice("ACGT") if at in variable else base for at, base in enumerate(repeat))
+        if design.tip and random.random() < design.tip_turnover:
+            varied = _tip(design.tip, random).join(arms)
         copy = _mutate(varied, design, random)
         if number == degenerate and design.degenerate_end:
             copy = substitute(repeat, random.randint(1, int(design.degenerate_end * len(repeat))), random)
         copies.append((len(sequence), len(sequence) + len(copy)))
         sequence += copy
     return Planted(sequence + piece(flank), copies)
+
+
+def _hairpin_arms(bases: str, random: Random) -> tuple[str, str]:
+    """These bases less a tip's worth, in two arms of at least 9 whose inner ends pair."""
+    length = len(bases) - _USUAL_TIP
+    split = random.randint(9, length - 9)
+    stem = random.randint(5, 8)
+    return bases[:split], reverse_complement(bases[split - stem : split]) + bases[split + stem : length]
+
+
+def _tip(lengths: tuple[int, int], random: Random) -> str:
+    return "".join(random.choices("ACGT", k=random.randint(*lengths)))
 
 
 def plant_look_alike(host: str, random: Random, flank: int = 400) -> str:

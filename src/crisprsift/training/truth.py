@@ -1,5 +1,6 @@
 """What public data says of a call: CRISPRdb's arrays, and repeats of known subtype."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,6 +11,11 @@ from crisprsift.sequence.repeat_index import RepeatIndex
 
 # CRISPRdb lacks some real arrays, so a call this near a typed repeat is not counted as false.
 KNOWN_REPEAT_EDITS = 4
+
+
+def is_set_aside(sample: str) -> bool:
+    """A quarter of the genomes, on which no setting is chosen."""
+    return zlib.crc32(sample.encode()) % 4 == 0
 
 
 class Located(Protocol):

@@ -9,8 +9,9 @@ from crisprsift.core.arrays import Array, Flag, OnReject
 from crisprsift.core.findings import MIN_VALIDITY, PROBABILITY_DECIMALS, Rejection, SubtypeCall, Validation
 from crisprsift.core.subtypes import FAMILY_RADIUS
 from crisprsift.core.threads import batched
+from crisprsift.models.bundled import BUNDLED_DATA
 from crisprsift.models.known_repeats import bundled_index
-from crisprsift.models.storage import BUNDLED_DATA, StoredModel, reading_model
+from crisprsift.models.storage import StoredModel, reading_model
 from crisprsift.models.trees import Trees
 from crisprsift.sequence.dna import reverse_complement
 from crisprsift.sequence.folding import TRIPLET_NAMES
