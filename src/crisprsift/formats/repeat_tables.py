@@ -1,15 +1,14 @@
 """Repeats without their arrays: bare lists, and reference tables."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from crisprsift.core.errors import DataError
 from crisprsift.core.findings import KnownStrain
-from crisprsift.formats.delimited import MAX_TITLE_LINES, SEPARATORS, Row, Table, column_key, excerpt
+from crisprsift.formats.delimited import MAX_TITLE_LINES, SEPARATORS, Row, Table, column_key
+from crisprsift.formats.repeat_text import clean_repeat, holds_repeat, repeat_on_line
 from crisprsift.formats.streams import Source, read_lines, source_name
 from crisprsift.formats.table import MAX_REPEAT_LENGTH
-from crisprsift.sequence.dna import is_dna
 
 # What other tools and people call the column.
 REPEAT_ALIASES = dict.fromkeys(
@@ -26,21 +25,8 @@ MAX_REFERENCE_ROWS = 2_000_000
 _STRAIN_COLUMNS = ("strain", "organism", "species", "specie", "sample", "genome", "name")
 _ACCESSION_COLUMNS = ("accession", "refseq", "contig")
 _RANGE_COLUMNS = (("start", "end"), ("crisprbegin", "crisprend"))
-_CELL_BREAK = re.compile(f"[{re.escape(SEPARATORS)}\\s]")
 
 Lines = Iterable[tuple[int, str]]
-
-
-def clean_repeat(text: str) -> str:
-    """In upper case, and as DNA if it was RNA."""
-    repeat = text.strip().upper().replace("U", "T")
-    if not repeat:
-        raise DataError("the repeat is empty")
-    if not is_dna(repeat):
-        raise DataError(f"the repeat is not DNA: {excerpt(text)}")
-    if len(repeat) > MAX_REPEAT_LENGTH:
-        raise DataError(f"{len(repeat):,} nt is too long for a repeat: the limit is {MAX_REPEAT_LENGTH}")
-    return repeat
 
 
 def repeat_in(row: Row) -> str:
@@ -71,7 +57,7 @@ class RepeatList:
             self.columns = [column for column in table.columns if column != "repeat"]
             self._rows = table
         elif start < len(head):
-            self._rows = self._bare_rows(head[start], data)
+            self._rows = self._bare_rows(data)
         else:
             raise DataError(f"{self._name}: no repeats: give one on each line, FASTA, or a column `repeat`")
 
@@ -95,43 +81,19 @@ class RepeatList:
         if row:
             yield row
 
-    def _bare_rows(self, first: tuple[int, str], lines: Lines) -> Iterator[Row]:
-        """Without a header, a line may hold names or counts too, but only one sequence."""
-        is_single = len(_cells(first[1])) == 1
+    def _bare_rows(self, lines: Lines) -> Iterator[Row]:
         for number, line in lines:
-            cells = _cells(line)
-            if not cells or cells[0].startswith("#"):
-                continue
-            if len(cells) > 1 and not is_single:
-                # A short name, such as A, isn't the sequence.
-                sequences = [cell for cell in cells if _looks_like_dna(cell)]
-                cells = [cell for cell in sequences if len(cell) >= _MIN_SURE_LENGTH] or sequences
-            if len(cells) != 1:
-                raise DataError(
-                    f"{self._name}, line {number}: can't tell the repeat in {excerpt(line.strip())}:"
-                    " give one on each line, or a header that names the column `repeat`"
-                )
-            yield Row({"repeat": cells[0]}, self._name, number)
-
-
-# No word of a title is this long and mostly bases.
-_MIN_SURE_LENGTH = 12
-
-
-def _cells(line: str) -> list[str]:
-    return [cell for cell in _CELL_BREAK.split(line.replace('"', "")) if cell]
-
-
-def _looks_like_dna(cell: str) -> bool:
-    """Generous, so that a repeat with a typing error is refused and not skipped as a title."""
-    bases = sum(map(cell.upper().count, "ACGTUN"))
-    return bases >= (0.7 * len(cell) if len(cell) >= _MIN_SURE_LENGTH else len(cell))
+            row = Row({}, self._name, number)
+            try:
+                row.cells["repeat"] = repeat_on_line(line)
+            except DataError as error:
+                raise row.error(str(error)) from None
+            if row.cells["repeat"]:
+                yield row
 
 
 def _starts_data(line: str) -> bool:
-    cells = _cells(line)
-    sure = cells if len(cells) == 1 else [cell for cell in cells if len(cell) >= _MIN_SURE_LENGTH]
-    return line.lstrip().startswith(">") or any(map(_looks_like_dna, sure))
+    return line.lstrip().startswith(">") or holds_repeat(line)
 
 
 def _names_repeat_column(line: str) -> bool:

@@ -8,7 +8,7 @@ from crisprsift.core.findings import RepeatCall, StrandCall
 from crisprsift.core.threads import batched, ordered_map
 from crisprsift.formats.cells import Cells, names
 from crisprsift.formats.columns import CALL_COLUMNS, call_cells
-from crisprsift.formats.repeat_tables import clean_repeat
+from crisprsift.formats.repeat_text import clean_repeat
 from crisprsift.models.storage import BUNDLED_DATA, MANIFEST, file_checksum
 from crisprsift.orientation import model as orientation
 from crisprsift.results.tables import REPEATS
