@@ -16,7 +16,9 @@ from xopen import xopen
 
 from crisprsift.core.errors import DataError
 from crisprsift.formats.fasta_parser import MAX_NAME_LENGTH, Block, FastaParser
-from crisprsift.formats.sequences import read_contigs
+from crisprsift.formats.gff_sequence import GffSequence
+from crisprsift.formats.samples import collect_samples
+from crisprsift.formats.sequences import contigs_of, read_contigs
 
 TOY = Path(__file__).parent / "detectors" / "toy.fna"
 FASTA = TOY.read_bytes()
@@ -57,6 +59,9 @@ def each_sequence_line(change):
     return b"".join(line if line[:1] == b">" else change(line) for line in FASTA.splitlines(keepends=True))
 
 
+GENE = b"NZ_TOY1.1\tx\tgene\t1\t5\t.\t+\t.\tID=a;product=A>G, LOCUS tag\n"
+GFF_HEAD = b"##gff-version 3\n##sequence-region NZ_TOY1.1 1 460\n##sequence-region toy-2 1 340\n"
+LONG_GFF = GFF_HEAD + GENE * 20_000 + b"##FASTA\n"
 GENBANK, EMBL = flat_file("genbank"), flat_file("embl")
 COMPRESSORS = {
     "gzip": gzip.compress,
@@ -72,6 +77,14 @@ SAME = {
     "genbank, gzipped on Windows": gzip.compress(GENBANK.replace(b"\n", b"\r\n")),
     "embl": EMBL,
     "gff with its sequence": b"##gff-version 3\nc\tx\tgene\t1\t5\t.\t+\t.\tID=a\n##FASTA\n" + FASTA,
+    "long gff": LONG_GFF + FASTA,
+    "long gff, gzipped on Windows": gzip.compress(
+        b"\xef\xbb\xbf" + (LONG_GFF + FASTA).replace(b"\n", b"\r\n")
+    ),
+    "long gff, cr": (LONG_GFF + FASTA).replace(b"\n", b"\r"),
+    "long gff, utf-16": (LONG_GFF + FASTA).decode().encode("utf-16"),
+    "long gff without directives": GENE * 20_000 + FASTA,
+    "gff with a long row": GFF_HEAD + GENE[:-1] + b"x>" * 400_000 + b"\n##FASTA\n" + FASTA,
     "crlf": FASTA.replace(b"\n", b"\r\n"),
     "cr": FASTA.replace(b"\n", b"\r"),
     "byte-order marks": FASTA.replace(b">", b"\xef\xbb\xbf>"),
@@ -103,6 +116,15 @@ REFUSED = {
         GENBANK.split(b"ORIGIN")[0] + b"CONTIG      join(X:1..9)\n//\n",
         "no sequence",
     ),
+    "genbank cut in a LOCUS line": (GENBANK + b"LOCUS  ", "GenBank record 3: Premature end"),
+    "embl cut in an ID line": (EMBL + b"I", "EMBL record 3: Premature end"),
+    "gff without sequence": (GFF_HEAD + GENE, "GFF3 without sequence"),
+    "long gff with an empty section": (LONG_GFF, "GFF3 without sequence"),
+    "gff cut in its first header": (LONG_GFF + b">NZ_T", "GFF3 without sequence"),
+    "gff cut in a contig": (LONG_GFF + FASTA[:-5], "toy-2 has 336 nt of the 340 .*cut short"),
+    "gff cut between contigs": (LONG_GFF + FASTA[: FASTA.index(b">toy")], "toy-2 is declared but absent"),
+    "gff with no header": (LONG_GFF + b"ACGT" * 20 + b"\n" + FASTA, "line 20005: sequence without a '>'"),
+    "gff with a gap": (LONG_GFF + b">a\nACGT\nAC-T\n", "line 20007: .*gaps"),
     "empty": (b"", "is empty"),
     "empty archive": (gzip.compress(b""), "is empty"),
     "binary": (random.Random(1).randbytes(5000), "binary data"),
@@ -135,7 +157,7 @@ def test_reads_the_same(form, read):
     assert read(SAME[form]) == CONTIGS
 
 
-@pytest.mark.parametrize("form", [*COMPRESSORS, "genbank", "embl", "utf-16"])
+@pytest.mark.parametrize("form", [*COMPRESSORS, "genbank", "embl", "utf-16", "long gff, gzipped on Windows"])
 def test_reads_the_same_from_a_pipe(form, tool, expected):
     assert tool("find_arrays", stdin=SAME[form]).stdout == expected
 
@@ -154,6 +176,26 @@ def test_is_refused_by_file_and_cause(form, read):
 @pytest.mark.parametrize("form", ["protein", "fastq", "cut gzip", "cut genbank", "empty", "binary"])
 def test_is_refused_in_one_line_with_no_output(form, tool):
     assert tool("find_arrays", stdin=REFUSED[form][0], exit_code=1).stdout == ""
+
+
+def test_where_reads_end_does_not_matter_in_a_gff():
+    text = (GFF_HEAD + GENE + b"##FASTA\n" + FASTA).replace(b"\n", b"\r\n")
+    for size in range(1, 200):
+        for end, message in ((text + b"-", "line 19: "), (text[:-5], "toy-2 has 337 nt")):
+            chunks = (end[at : at + size] for at in range(0, len(end), size))
+            with pytest.raises(DataError, match=message):
+                list(contigs_of(GffSequence(chunks, "x"), None))
+
+
+def test_a_folder_gives_its_gff_files_only_if_it_has_no_other_assemblies(tmp_path):
+    def samples():
+        return [(name, Path(source).name) for name, source in collect_samples([tmp_path])]
+
+    for name in ("x.gff", "y.1.GFF3.gz"):
+        (tmp_path / name).touch()
+    assert samples() == [("x", "x.gff"), ("y.1", "y.1.GFF3.gz")]
+    (tmp_path / "x.fna").touch()
+    assert samples() == [("x", "x.fna")]
 
 
 def test_iupac_codes_and_empty_records_are_kept(read):

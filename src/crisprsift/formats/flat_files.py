@@ -1,12 +1,13 @@
-"""GenBank and EMBL records as FASTA."""
+"""GenBank and EMBL records: their names, sequences and features."""
 
 import io
 import re
 import warnings
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from Bio import BiopythonParserWarning
-from Bio.GenBank.Scanner import EmblScanner, GenBankScanner
+from Bio.GenBank.Scanner import EmblScanner, GenBankScanner, InsdcScanner
 
 from crisprsift.core.errors import DataError
 
@@ -15,31 +16,68 @@ _PLACEHOLDER = re.compile(r"(?i)(unknown|xxx|<unknown.*|\.)?(\.[0-9]+)?")
 _LENGTH = re.compile(r"([0-9]+) +bp\b", re.IGNORECASE)
 
 
+class FlatFeature(NamedTuple):
+    key: str
+    location: str
+    qualifiers: list[tuple[str, str | None]]
+
+
+class Record(NamedTuple):
+    name: str
+    sequence: str
+    features: list[FlatFeature]
+
+
 def as_fasta(chunks: Iterator[bytes], source: str, is_genbank: bool) -> Iterator[bytes]:
-    """Biopython's scanner, without its strict reading of the LOCUS line, which Prokka's files fail."""
+    for record in read_records(chunks, source, is_genbank):
+        yield f">{record.name}\n{record.sequence}\n".encode()
+
+
+def read_records(chunks: Iterator[bytes], source: str, is_genbank: bool, about: str = "") -> Iterator[Record]:
+    """Biopython's scanner, without its strict reading of the LOCUS line, which Prokka's files fail.
+
+    With `about`, a record has the features that hold this word in any case, and may lack its sequence.
+    """
     # Biopython only warns of a file that is cut short, as it does of harmless oddities.
     warnings.simplefilter("ignore", BiopythonParserWarning)
     warnings.filterwarnings("error", "Premature end", BiopythonParserWarning)
     scanner = GenBankScanner() if is_genbank else EmblScanner()
     scanner.set_handle(io.TextIOWrapper(io.BufferedReader(_ChunkStream(chunks)), "utf-8", "backslashreplace"))
+    # An oddity in another feature is no reason to refuse a file.
+    parse = scanner.parse_feature
+    scanner.parse_feature = lambda key, lines: about in " ".join([key, *lines]).lower() and parse(key, lines)
     number = 1
     try:
-        while first_line := scanner.find_start():
+        while first_line := _find_record(scanner):
             header = scanner.parse_header()
-            scanner.parse_features(skip=True)
+            features = [FlatFeature(*each) for each in scanner.parse_features(skip=not about) if each]
             sequence = scanner.parse_footer()[1]
-            _check_length(first_line, sequence)
+            if sequence or not about:
+                _check_length(first_line, sequence)
             name = (
                 _genbank_name(first_line, header, len(sequence))
                 if is_genbank
                 else _embl_name(first_line, header)
             )
-            yield f">{name}\n{sequence}\n".encode()
+            yield Record(name, sequence, features)
             number += 1
-    except (ValueError, BiopythonParserWarning) as error:
-        raise DataError(
-            f"{source}, {'GenBank' if is_genbank else 'EMBL'} record {number}: {error}"
-        ) from error
+    except (ValueError, IndexError, AssertionError, BiopythonParserWarning) as error:
+        problem = str(error) if isinstance(error, ValueError | Warning) else "a malformed feature"
+        if problem.startswith("Premature end"):
+            problem += ": is the file cut short?"
+        kind = "GenBank" if is_genbank else "EMBL"
+        raise DataError(f"{source}, {kind} record {number}: {' '.join(problem[:200].split())}") from error
+
+
+def _find_record(scanner: InsdcScanner) -> str:
+    """The next record's first line. The scanner's own search passes over one that is cut."""
+    for line in scanner.handle:
+        scanner.line = line.removeprefix("\ufeff")
+        if scanner.line.startswith(scanner.RECORD_START):
+            return str(scanner.line)
+        if scanner.RECORD_START.startswith(line):
+            raise ValueError("Premature end of its first line")
+    return ""
 
 
 def _check_length(first_line: str, sequence: str) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from crisprsift.formats.streams import STANDARD_STREAM, Source, read_lines, sour
 
 COMPRESSION_EXTENSIONS = ("gz", "bgz", "bz2", "xz", "zst")
 SEQUENCE_EXTENSIONS = ("fna", "fa", "fasta", "fas", "fsa", "gb", "gbk", "gbff", "genbank", "embl")
+# Most GFF files annotate an assembly beside them, so a folder's are taken only if it holds no other.
+GFF_EXTENSIONS = ("gff", "gff3")
 SUMMARY_COLUMNS = (
     Column("sample"), Column("file"), Column("n_contigs", INTEGER), Column("length", INTEGER), Column("status"),
     Column("message"),
@@ -30,7 +33,8 @@ class Sample(NamedTuple):
         """Named after the file, less its compression and `extensions`."""
         if source == STANDARD_STREAM:
             return cls("stdin", source)
-        return cls(_strip(_strip(_file_name(source), COMPRESSION_EXTENSIONS), extensions).strip(), source)
+        stem = _strip(_file_name(source), COMPRESSION_EXTENSIONS)
+        return cls(_strip(stem, (*extensions, *GFF_EXTENSIONS)).strip(), source)
 
 
 class SampleSummary(NamedTuple):
@@ -60,7 +64,8 @@ def collect_samples(
     extensions: Sequence[str] = SEQUENCE_EXTENSIONS,
 ) -> list[Sample]:
     """The samples of files, folders, a list of paths and a sample sheet, each with a name of its own."""
-    samples = [Sample.from_path(file, extensions) for file in list_files(sources, path_list, extensions)]
+    files = list_files(sources, path_list, extensions, GFF_EXTENSIONS)
+    samples = [Sample.from_path(file, extensions) for file in files]
     if sheet:
         rows = read_sheet(sheet, "fasta", ("file", "path", "assembly", "genome"))
         samples += [Sample(row.cells["sample"], locate(row.cells["fasta"], sheet)) for row in rows]
@@ -73,11 +78,14 @@ def collect_samples(
 
 
 def list_files(
-    sources: Iterable[Source], path_list: Source | None, extensions: Sequence[str]
+    sources: Iterable[Source], path_list: Source | None, *extensions: Sequence[str]
 ) -> list[Source]:
-    """The files named or listed, with each folder's that end in one of `extensions` in its place."""
-    listed = [*sources, *(_read_path_list(path_list) if path_list else ())]
-    return [file for source in listed for file in _files(source, extensions)]
+    """The files named or listed. A folder stands for its files of the first `extensions` that it has any of."""
+    return [file for source in listed(sources, path_list) for file in _files(source, extensions)]
+
+
+def listed(sources: Iterable[Source], path_list: Source | None) -> list[Source]:
+    return [*sources, *(_read_path_list(path_list) if path_list else ())]
 
 
 def read_sheet(sheet: Source, column: str, aliases: Sequence[str]) -> list[Row]:
@@ -107,14 +115,15 @@ def check_names(samples: Iterable[Sample]) -> None:
         seen[name] = source
 
 
-def _files(source: Source, extensions: Sequence[str]) -> Sequence[Source]:
+def _files(source: Source, choices: Sequence[Sequence[str]]) -> Sequence[Source]:
     if not os.path.isdir(source) or source == STANDARD_STREAM:
         return [source]
     stems = {name: _strip(name, COMPRESSION_EXTENSIONS) for name in os.listdir(source)}
-    names = [name for name, stem in stems.items() if _strip(stem, extensions) != stem and name[0] != "."]
-    if not names:
-        raise DataError(f"{source}: no file in this folder ends in .{', .'.join(extensions)}")
-    return [os.path.join(source, name) for name in sorted(names)]
+    for extensions in choices:
+        names = [name for name, stem in stems.items() if _strip(stem, extensions) != stem and name[0] != "."]
+        if names:
+            return [os.path.join(source, name) for name in sorted(names)]
+    raise DataError(f"{source}: no file in this folder ends in .{', .'.join(chain(*choices))}")
 
 
 def _read_path_list(path_list: Source) -> list[Source]:

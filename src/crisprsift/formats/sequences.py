@@ -1,4 +1,4 @@
-"""Sequence files in: FASTA, GenBank or EMBL, compressed or not."""
+"""Sequence files in: FASTA, GenBank, EMBL or GFF3, compressed or not."""
 
 import codecs
 import json
@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from crisprsift.core.errors import DataError
 from crisprsift.formats.fasta_parser import Block, FastaParser
+from crisprsift.formats.gff_sequence import GFF_SIGNATURE, GffSequence
 from crisprsift.formats.streams import Source, empty_input, open_binary, source_name
 
 # Small enough to stay in the processor's cache between reading and parsing.
 _CHUNK_SIZE = 1 << 18
 _FIRST_RECORD = re.compile(rb"(?:^|\r)[ \t]*(>)|^(LOCUS )|^(ID   )", re.MULTILINE)
+_GFF = re.compile(GFF_SIGNATURE.encode(), re.MULTILINE)
 _BARE_SEQUENCE = re.compile(rb"^[ACGTUN]{20,}\s*$", re.MULTILINE | re.IGNORECASE)
 
 
@@ -31,7 +33,7 @@ class SequenceReader:
         self._name = source_name(source)
         self._source = source
         self._chunks = self._read_chunks()
-        self._parser: FastaParser | None = None
+        self._parser: FastaParser | GffSequence | None = None
 
     def fill(self, block: Block) -> bool:
         self._parser = self._parser or self._start()
@@ -50,7 +52,7 @@ class SequenceReader:
             else:
                 yield from map(str.encode, codecs.iterdecode(chunks, encoding, "backslashreplace"))
 
-    def _start(self) -> FastaParser:
+    def _start(self) -> FastaParser | GffSequence:
         """Skip any title, and tell the format from the first record."""
         head = next(self._chunks, b"")
         if not head or head.isspace():
@@ -63,6 +65,8 @@ class SequenceReader:
             raise DataError(
                 f"{self._name}: binary data, not FASTA, GenBank or EMBL (unpack a zip or tar first)"
             )
+        if _GFF.search(title.removeprefix(codecs.BOM_UTF8)):
+            return GffSequence(chain([head], self._chunks), self._name)
         if bare := _BARE_SEQUENCE.search(title):
             line = title.count(b"\n", 0, bare.start()) + 1
             raise DataError(f"{self._name}, line {line}: sequence without a '>' header above it")
@@ -80,10 +84,14 @@ class SequenceReader:
 
 def read_contigs(source: Source, names: Container[str] | None = None) -> Iterator[Contig]:
     """A file's contigs in order, in upper case; only those in `names`, if given."""
-    block = Block()
     with closing(SequenceReader(source)) as reader:
-        while reader.fill(block):
-            for index in range(block.count):
-                name = block.name(index)
-                if names is None or name in names:
-                    yield Contig(name, str(block.sequence(index), "ascii"))
+        yield from contigs_of(reader, names)
+
+
+def contigs_of(reader: SequenceReader | GffSequence, names: Container[str] | None) -> Iterator[Contig]:
+    block = Block()
+    while reader.fill(block):
+        for index in range(block.count):
+            name = block.name(index)
+            if names is None or name in names:
+                yield Contig(name, str(block.sequence(index), "ascii"))
