@@ -15,6 +15,8 @@ _SHORTEST_REPEAT, _LONGEST_REPEAT = 21, 55
 _SURE_LENGTH = 12
 # Names such as A, CAT and ATCC are spelt in bases.
 _LONGEST_NAME = 4
+# A piece with a name or a mark stuck to it, as in `rep1:GTG` and `CCG-3'`.
+_GLUED_PIECE = re.compile(r"[ACGTU]{6}|[acgtu]{7}|[^\w-](?i:[ACGTU]{3,})$|^(?i:[ACGTU]{3,})\W")
 _CELL_BREAK = re.compile(f"[{re.escape(SEPARATORS)}]")
 
 
@@ -39,7 +41,7 @@ def holds_repeat(line: str) -> bool:
     """Generous, so that a repeat with a typing error is refused and not skipped as a title."""
     words = [word for cell in _cells(line) for word in cell]
     # Blocks make a long stretch of words that are mostly bases.
-    stretches = groupby(words, lambda word: _share_of_bases(word) >= 0.7)
+    stretches = groupby(words, lambda word: _share_of_bases(word) >= 0.7 or bool(_GLUED_PIECE.search(word)))
     longest = max((len("".join(run)) for is_bases, run in stretches if is_bases), default=0)
     return any(map(_is_sure, words)) or longest >= _SHORTEST_REPEAT or _is_plain("".join(words))
 
@@ -101,7 +103,7 @@ def _are_blocks(pieces: Sequence[str]) -> bool:
 
 def _is_piece(word: str, longest: str) -> bool:
     """A piece with a typing error counts, if it is in the case of the others, so that it isn't left off."""
-    if _is_plain(word) or _is_sure(word):
+    if _is_plain(word) or _is_sure(word) or _GLUED_PIECE.search(word):
         return True
     is_alike = (word.isupper(), word.islower()) == (longest.isupper(), longest.islower())
     is_like_dna = is_dna(_as_dna(word)) or _share_of_bases(word) >= 0.6
