@@ -21,16 +21,21 @@
         @NAME_COLUMNS@
     ]]></command>
     <inputs>
-        <param name="results" type="data" format="txt,tabular,tsv,csv,gff,gff3,json" multiple="true" label="Results of another detector" help="MinCED, CRT, PILER-CR, CRISPRDetect, CRISPRCasFinder, CRISPRidentify or CRISPRCasTyper."/>
+        <param name="results" type="data" format="txt,tabular,tsv,csv,gff,gff3,json,genbank,genbank.gz,embl" multiple="true" label="Results of another detector" help="MinCED, CRT, PILER-CR, CRISPRDetect, CRISPRCasFinder, CRISPRidentify or CRISPRCasTyper, or an annotation by RefSeq, Bakta or Prokka."/>
         <expand macro="assemblies" optional="true" label="Assemblies that were searched" help="Supplies the spacers and flanks that some formats lack. With several, each result's name must start with its assembly's."/>
         <param argument="--format" type="select" optional="true" label="Format" help="If not set, it is told from the content.">
             <option value="cctyper">cctyper</option>
+            <option value="cctyper-gff">cctyper-gff</option>
+            <option value="crisprcasfinder-gff">crisprcasfinder-gff</option>
             <option value="crisprcasfinder-json">crisprcasfinder-json</option>
             <option value="crisprcasfinder-tsv">crisprcasfinder-tsv</option>
             <option value="crisprdetect">crisprdetect</option>
             <option value="crisprdetect-gff">crisprdetect-gff</option>
             <option value="crispridentify">crispridentify</option>
             <option value="crt">crt</option>
+            <option value="embl">embl</option>
+            <option value="genbank">genbank</option>
+            <option value="gff3">gff3</option>
             <option value="minced">minced</option>
             <option value="minced-gff">minced-gff</option>
             <option value="pilercr">pilercr</option>
@@ -65,12 +70,13 @@ and report them.
 - MinCED: text or GFF
 - CRT and PILER-CR: text
 - CRISPRDetect: text or GFF
-- CRISPRCasFinder: JSON or TSV
+- CRISPRCasFinder: JSON, TSV or GFF
 - CRISPRidentify: Summary.csv or Complete_summary.csv
-- CRISPRCasTyper: crisprs_all.tab
+- CRISPRCasTyper: crisprs_all.tab or crisprs.gff
+- RefSeq, Bakta, Prokka and other annotations: GFF3, GenBank or EMBL
 
 Give the assembly too if you have it. Some formats hold only the repeat; without the assembly such arrays can be
-classified, but not filtered or validated.
+classified, but not filtered or validated. An annotation that holds its own sequence needs no assembly.
 
 **Output**
 

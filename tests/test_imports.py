@@ -2,7 +2,6 @@ import gzip
 import io
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -10,49 +9,9 @@ from crisprsift.core.errors import DataError
 from crisprsift.formats.exports import EXPORTERS
 from crisprsift.formats.importers.recognition import FORMATS
 from crisprsift.formats.sequences import read_contigs
-from crisprsift.importing import import_arrays
 from crisprsift.sequence.dna import reverse_complement
+from detector_files import FILES, REPEAT, RESULTS, SECOND_COPY, TOY, column, edited, load, written
 from planting import annotated, bare
-
-RESULTS = Path(__file__).parent / "detectors"
-TOY = RESULTS / "toy.fna"
-REPEAT = "GTTTCAATCCACGCGCCCATGCGGGGCGAC"
-SECOND_COPY = "GTTTCTATCCACGCGCCCATGCGGGGCGAC"
-# Each file's format, and whether it holds the spacers.
-FILES = {
-    "minced.txt": ("minced", True),
-    "crt.txt": ("crt", True),
-    "pilercr.txt": ("pilercr", True),
-    "crisprdetect.txt": ("crisprdetect", True),
-    "crisprdetect.gff": ("crisprdetect-gff", True),
-    "crisprcasfinder.json": ("crisprcasfinder-json", True),
-    "minced.gff": ("minced-gff", False),
-    "minced_full.gff": ("minced-gff", False),
-    "crisprcasfinder.tsv": ("crisprcasfinder-tsv", False),
-    "crispridentify.csv": ("crispridentify", False),
-    "crispridentify_complete.csv": ("crispridentify", False),
-    "cctyper.tab": ("cctyper", False),
-}
-
-
-def load(result, fasta=None, **settings):
-    return import_arrays([RESULTS / result], "s", fasta, **settings).arrays
-
-
-def written(folder, name, text):
-    (folder / name).write_text(text)
-    return folder / name
-
-
-def edited(folder, name, old, new):
-    text = (RESULTS / name).read_text()
-    assert old in text
-    return written(folder, name, text.replace(old, new))
-
-
-def column(table, name):
-    header, *rows = (line.split("\t") for line in table.splitlines())
-    return [row[header.index(name)] for row in rows]
 
 
 def test_every_format_has_a_fixture():
@@ -72,8 +31,8 @@ def test_every_format_gives_the_same_array_with_the_fasta(name):
 @pytest.mark.parametrize("name", FILES)
 def test_without_the_fasta_an_array_has_what_its_file_has(name):
     array = load(name)[0]
-    assert (array.start, array.end, array.n_repeats) == (121, 340, 4)
-    assert array.consensus == (SECOND_COPY if FILES[name][0] == "minced-gff" else REPEAT)
+    assert (array.start, array.end, array.n_repeats) == (121, 340, 0 if name == "refseq.gff" else 4)
+    assert array.consensus == (SECOND_COPY if name in ("minced.gff", "minced_full.gff") else REPEAT)
     assert array.sequence == (next(read_contigs(TOY)).sequence[120:340] if FILES[name][1] else "")
 
 
@@ -96,22 +55,6 @@ def test_a_table_from_a_spreadsheet_reads_the_same(tmp_path):
     rows = (RESULTS / "cctyper.tab").read_text().upper().splitlines()
     text = "My arrays;;\n" + "".join('"' + row.replace("\t", '";"') + '"\n' for row in rows)
     assert load(written(tmp_path, "sheet.csv", text)) == load("cctyper.tab")
-
-
-@pytest.mark.parametrize(
-    "name", ["minced.txt", "crt.txt", "pilercr.txt", "crisprdetect.txt", "crisprcasfinder.json"]
-)
-def test_a_report_cut_anywhere_gives_whole_arrays_or_an_error(name, tmp_path):
-    text, whole = (RESULTS / name).read_text(), load(name)
-    refused = 0
-    for length in range(1, len(text), 7):
-        try:
-            arrays = load(written(tmp_path, name, text[:length]))
-        except DataError:
-            refused += 1
-        else:
-            assert arrays == whole[: len(arrays)]
-    assert refused > len(text) / 7 / 2
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -1,7 +1,8 @@
 """Read another detector's result as an array table, to validate, classify and report its arrays.
 
-Reads MinCED (text, GFF), CRT, PILER-CR, CRISPRDetect (text, GFF), CRISPRCasFinder (JSON, TSV),
-CRISPRidentify (Summary.csv, Complete_summary.csv) and CRISPRCasTyper (crisprs_all.tab).
+Reads MinCED (text, GFF), CRT, PILER-CR, CRISPRDetect (text, GFF), CRISPRCasFinder (JSON, TSV, GFF),
+CRISPRidentify (Summary.csv, Complete_summary.csv), CRISPRCasTyper (crisprs_all.tab, GFF), the result folders
+of the last three, and the CRISPR features of an annotation (RefSeq, Bakta, Prokka) in GFF3, GenBank or EMBL.
 """
 
 import argparse
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="FASTA",
         help="the assembly that was searched: checks each array, supplies spacers and flanks, and names the"
-        " sample; several are paired with the results by name",
+        " sample; several are paired with the results by name. An annotation with its sequence needs none",
     )
     parser.add_argument(
         "--format",

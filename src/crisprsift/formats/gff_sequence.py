@@ -64,6 +64,4 @@ class GffSequence:
             )
 
     def _no_sequence(self) -> DataError:
-        return DataError(
-            f"{self._source}: GFF3 without sequence: give the assembly's FASTA, or a file with a ##FASTA section"
-        )
+        return DataError(f"{self._source}: GFF3 without sequence: its ##FASTA section is missing or cut off")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from crisprsift.core.arrays import Array
@@ -11,7 +12,7 @@ from crisprsift.formats.importers.recognition import read_calls
 from crisprsift.formats.streams import Source
 from crisprsift.formats.table import ARRAY_COLUMNS
 from crisprsift.importing.contigs import arrays_on_contigs
-from crisprsift.importing.recovery import without_contig
+from crisprsift.importing.recovery import from_file
 
 __all__ = ["IMPORT_COLUMNS", "Imported", "import_arrays"]
 
@@ -33,24 +34,21 @@ def import_arrays(
 ) -> Imported:
     """The arrays in one sample's result files, in their order, and how many the detector itself discarded.
 
-    `fasta` is the assembly that was searched. `format` names a format, or is told from each file's content.
+    `fasta` is the assembly that was searched, which an annotation with its own sequence doesn't need.
+    `format` names a format, or is told from each file's content.
     """
     read = [read_calls(result, format) for result in results]
-    kept = [
-        (source, call) for source, calls in read for call in calls if keep_discarded or not call.is_discarded
-    ]
-    calls = [call for _, call in kept]
-    arrays = (
-        arrays_on_contigs(calls, sample, fasta) if fasta else [without_contig(call, sample) for call in calls]
-    )
+    kept = [[call for call in calls if keep_discarded or not call.is_discarded] for calls in read]
+    calls = list(chain(*kept))
+    arrays = arrays_on_contigs(kept, sample, fasta) if fasta else [from_file(call, sample) for call in calls]
     # `array_id` has to name one row, and CRISPRDetect can print an array twice.
     unique: dict[str, Array] = {}
-    for array, (source, call) in zip(arrays, kept, strict=True):
+    for array, call in zip(arrays, calls, strict=True):
         twin = unique.setdefault(
-            array.array_id, replace(array, origin=Origin(source, call.strand, call.confidence))
+            array.array_id, replace(array, origin=Origin(call.format, call.strand, call.confidence))
         )
         if (twin.consensus, twin.spacers) != (array.consensus, array.spacers) and not call.is_discarded:
             raise call.error(
                 f"a second, different reading of {array.array_id}: give each result its own sample"
             )
-    return Imported(list(unique.values()), sum(len(calls) for _, calls in read) - len(kept))
+    return Imported(list(unique.values()), sum(map(len, read)) - len(calls))

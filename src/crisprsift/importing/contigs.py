@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from rapidfuzz.distance.Levenshtein import distance
 
@@ -16,6 +17,8 @@ from crisprsift.importing.recovery import on_contig
 
 _PUNCTUATION = re.compile(r"[\W_]+")
 _VERSION = re.compile(r"\.[0-9]{1,2}$")
+# CRISPRidentify drops any such number, as from SPAdes's `cov_12.345`.
+_DECIMALS = re.compile(r"\.[0-9]+")
 # In `gi|15282445|ref|NC_000918.1|`, the field after the database's.
 _ACCESSION = re.compile(r"(?:^|\|)(?:ref|gb|emb|dbj|lcl|ENA)\|([^|]+)")
 
@@ -43,7 +46,7 @@ class _Search:
         except DataError as error:
             self.misfit = str(error)
 
-    def result(self, fasta: str) -> Array:
+    def result(self, fasta: str, is_guess: bool) -> Array:
         ranked = sorted(self.arrays, key=_edits_per_copy)[:2]
         if len(set(map(_edits_per_copy, ranked))) == len(ranked) > 0:
             return ranked[0]
@@ -52,7 +55,7 @@ class _Search:
             raise self.call.error(
                 f"this array fits both {names} in {fasta}: give --fasta only its own contig"
             )
-        if self.call.contig_is_guess and not self.is_named:
+        if is_guess:
             raise self.call.error(f"no contig in {fasta} has this array at {self.call.start}-{self.call.end}")
         raise (
             DataError(self.misfit)
@@ -61,24 +64,54 @@ class _Search:
         )
 
 
-def arrays_on_contigs(calls: Sequence[Call], sample: str, fasta: Source) -> list[Array]:
-    """An array for each call, in one pass over the FASTA."""
-    searches = [_Search(call) for call in calls]
-    nameless = {search for search in searches if search.call.contig_is_guess}
+def arrays_on_contigs(results: Sequence[Sequence[Call]], sample: str, fasta: Source) -> list[Array]:
+    """An array for each call of each result, in one pass over the FASTA."""
+    searches = [[_Search(_against_fasta(call)) for call in calls] for calls in results]
     by_key = defaultdict(list)
-    for search in searches:
-        for key in set().union(*map(_keys, (search.call.contig, *search.call.other_names))):
-            by_key[key].append(search)
+    for number, own in enumerate(searches):
+        for search in own:
+            for key in set().union(*map(_keys, (search.call.contig, *search.call.other_names))):
+                by_key[key].append((search, number))
+    # Every contig is tried for these, until one of a result's names turns out to be a contig's.
+    guessing = {
+        number: [_Search(search.call) for search in own]
+        for number, own in enumerate(searches)
+        if own and all(search.call.contig_is_guess for search in own)
+    }
     for name, sequence in read_contigs(fasta):
-        if candidates := nameless.union(*(by_key.get(key, ()) for key in _keys(name))):
-            contig = sequence.encode()
-            for search in candidates:
-                search.try_contig(sample, name, contig)
-    return [search.result(source_name(fasta)) for search in searches]
+        named = {each for key in _contig_keys(name) for each in by_key.get(key, ())}
+        contig = sequence.encode() if named or guessing else b""
+        for search, number in named:
+            search.try_contig(sample, name, contig)
+            if search.arrays or search.is_named:
+                guessing.pop(number, None)
+        for guess in chain(*guessing.values()):
+            if guess.call.end <= len(contig):
+                guess.try_contig(sample, name, contig)
+    return [
+        search.result(source_name(fasta), is_guess=number in guessing)
+        for number, own in enumerate(searches)
+        for search in guessing.get(number, own)
+    ]
+
+
+def _against_fasta(call: Call) -> Call:
+    """Prokka and Bakta rename contigs, but their own sequence tells which one is meant."""
+    if not call.own_contig:
+        return call
+    sequence = call.sequence or call.own_contig[call.start - 1 : call.end].decode()
+    return replace(call, sequence=sequence, own_contig=b"", contig_is_guess=True)
 
 
 def _edits_per_copy(array: Array) -> float:
     return sum(distance(repeat, array.consensus) for repeat in array.repeats) / array.n_repeats
+
+
+def _contig_keys(name: str) -> set[str]:
+    if "." not in name:
+        return _keys(name)
+    stem, _, last = name.rpartition(".")
+    return _keys(name) | _keys(_DECIMALS.sub("", name)) | (_keys(stem) if last.isdigit() else set())
 
 
 def _keys(name: str) -> set[str]:

@@ -10,8 +10,9 @@ from crisprsift.core.arrays import Array, Flag
 from crisprsift.core.errors import DataError
 from crisprsift.detection.placement import place_copies
 from crisprsift.detection.refinement import Candidate, to_array
-from crisprsift.formats.importers.calls import Call, Span
+from crisprsift.formats.importers.calls import Call, Span, in_mid_line
 from crisprsift.formats.table import inconsistency
+from crisprsift.importing.inference import ends_with_whole, last_copy_end, repeat_in_range
 from crisprsift.sequence.dna import IUPAC_CODES, canonical, reverse_complement
 
 # One end copy must be this close, as a share of the repeat's length. Unrelated DNA scores about 0.55.
@@ -21,7 +22,12 @@ _AMBIGUOUS_AS_N = str.maketrans(IUPAC_CODES[4:], "N" * len(IUPAC_CODES[4:]))
 _CONTIG_FLAGS = (Flag.CONTIG_START, Flag.CONTIG_END)
 
 
-def without_contig(call: Call, sample: str) -> Array:
+def from_file(call: Call, sample: str) -> Array:
+    """With no assembly but what the call's own file carries."""
+    if call.own_contig:
+        return on_contig(call, sample, call.contig, call.own_contig)
+    if call.consensus_may_be_cut:
+        raise in_mid_line(call.place)
     copies = _separated(call.copies)
     if call.sequence and copies:
         array = _build(call, copies, call.sequence.encode(), 0, sample, is_whole_contig=False)
@@ -33,6 +39,8 @@ def without_contig(call: Call, sample: str) -> Array:
 
 
 def on_contig(call: Call, sample: str, name: str, contig: bytes) -> Array:
+    if call.end_is_loose and 0 < call.end - len(contig) <= len(call.consensus):
+        call = replace(call, end=max(call.start, len(contig)))
     if call.end > len(contig):
         raise _mismatch(call, f"the array ends at {call.end}, and contig {name} at {len(contig)}")
     sequence = contig[call.start - 1 : call.end].decode()
@@ -40,7 +48,12 @@ def on_contig(call: Call, sample: str, name: str, contig: bytes) -> Array:
         printed, actual = (each.translate(_AMBIGUOUS_AS_N) for each in (call.sequence, sequence))
         if distance(printed, actual, score_cutoff=call.doubtful_bases) > call.doubtful_bases:
             raise _mismatch(call, f"the repeats and spacers differ from {name}:{call.start}-{call.end}")
+    if call.consensus_may_be_cut and not ends_with_whole(sequence, call.consensus):
+        raise in_mid_line(call.place)
     call = replace(call, contig=name)
+    if call.end_is_loose and call.consensus and call.n_repeats:
+        sequence = sequence[: last_copy_end(sequence, call.consensus, call.n_repeats)]
+        call = replace(call, end=call.start + len(sequence) - 1)
     copies = _separated(call.copies)
     if not (call.sequence and copies):
         call, copies = _locate_copies(call, sequence, copies)
@@ -51,9 +64,16 @@ def on_contig(call: Call, sample: str, name: str, contig: bytes) -> Array:
 def _locate_copies(call: Call, sequence: str, known: list[Span]) -> tuple[Call, list[Span]]:
     """Tools differ in the strand on which they print a repeat, so the contig decides."""
     if not call.consensus:
-        if not known:
-            raise call.error("the file gives neither this array's repeat nor the places of its copies")
-        return call, known
+        if known:
+            return call, known
+        repeat = (
+            sequence[slice(*call.known_copy)]
+            if call.known_copy
+            else repeat_in_range(sequence, call.n_repeats)
+        )
+        if not repeat:
+            raise _mismatch(call, "the file doesn't give this array's repeat, and none spans its range")
+        call = replace(call, consensus=repeat, consensus_is_one_copy=True)
     readings: list[tuple[int, int, str, list[Span]]] = []
     for repeat in (call.consensus, reverse_complement(call.consensus)):
         copies = known or _place(sequence, repeat, call)
@@ -134,4 +154,6 @@ def _checked(call: Call, array: Array) -> Array:
 
 
 def _mismatch(call: Call, problem: str) -> DataError:
-    return call.error(f"{problem}: is --fasta the assembly that was searched?")
+    return call.error(
+        problem if call.own_contig else f"{problem}: is --fasta the assembly that was searched?"
+    )

@@ -1,8 +1,8 @@
 """An array as another detector's file gives it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, islice
 
 from crisprsift.core.arrays import MAX_COPIES
 from crisprsift.core.errors import DataError
@@ -14,6 +14,8 @@ Span = tuple[int, int]
 
 # For regular expressions: a position, and short enough for `int`.
 NUMBER = "[0-9]{1,12}"
+# The least that any detector can be set to find.
+SHORTEST_REPEAT = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +33,13 @@ class Call:
     strand: str = ""
     confidence: str = ""
     other_names: tuple[str, ...] = ()  # what else the contig may be called in the FASTA
-    contig_is_guess: bool = False
+    contig_is_guess: bool = False  # it may be a file's name, or one that the program made up
+    own_contig: bytes = field(default=b"", repr=False)  # the whole of it, if the file carries its sequence
     consensus_is_one_copy: bool = False
+    consensus_may_be_cut: bool = False  # it ends a file that has no final newline
+    known_copy: Span | None = None  # where one copy lies
+    end_is_loose: bool = False  # it may lie past the last copy
+    format: str = ""  # where a file can hold several programs' arrays
     doubtful_bases: int = 0  # how many edits the format's own ambiguities may have put in `sequence`
     is_discarded: bool = False  # by the detector itself
 
@@ -58,6 +65,31 @@ class Call:
         return replace(
             self, end=self.start + edges[-1] - 1, n_repeats=len(copies), sequence=sequence, copies=copies
         )
+
+
+def with_contigs(calls: Sequence[Call], contigs: Iterable[tuple[str, str]]) -> list[Call]:
+    """Each call with its contig, of those that its file carries."""
+    sequences = {}
+    for name, sequence in contigs:
+        if name in sequences:
+            raise next(call for call in calls if call.contig == name).error(f"two contigs are named {name}")
+        sequences[name] = sequence.encode()
+    return [replace(call, own_contig=sequences.get(call.contig, b"")) for call in calls]
+
+
+def as_chunks(lines: Lines) -> Iterator[bytes]:
+    """For the sequence readers, which take bytes."""
+    return iter(lambda: "".join(line for _, line in islice(lines, 4096)).encode(), b"")
+
+
+def cut_short(place: str, where: str) -> DataError:
+    return DataError(f"{place}: the file is cut short: it ends {where}")
+
+
+def in_mid_line(place: str) -> DataError:
+    return DataError(
+        f"{place}: the file ends in mid-line, as if cut short: if it is whole, add a final newline"
+    )
 
 
 def bases(text: str) -> str:

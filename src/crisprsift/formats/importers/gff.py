@@ -1,101 +1,68 @@
-"""The GFF of MinCED (with or without a row per copy) and of CRISPRDetect."""
+"""GFF3: a detector's own, or a whole annotation with CRISPR features among the others."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import chain
 from urllib.parse import unquote
 
 from crisprsift.core.errors import DataError
-from crisprsift.formats.importers.calls import NUMBER, Call, Lines, bases
-from crisprsift.sequence.dna import reverse_complement
+from crisprsift.formats.gff_sequence import GffSequence
+from crisprsift.formats.importers.calls import NUMBER, Call, Lines, as_chunks, cut_short, with_contigs
+from crisprsift.formats.importers.features import KEYWORDS, Feature, call_of, gather_loci, role_of
+from crisprsift.formats.importers.gff_ending import Ending
+from crisprsift.formats.sequences import contigs_of
 
-_ARRAY_TYPES = ("repeat_region", "CRISPR")
-_COPY_TYPES = ("repeat_unit", "direct_repeat")
-_SPACER_TYPE = "binding_site"
-_NUMBER = re.compile(NUMBER)
-# CRISPRDetect's rows can be off by the gaps in a copy. Rows that stop sooner than this have been lost.
-_END_SLACK = 15
-
-
-class _Feature(NamedTuple):
-    place: str
-    contig: str
-    source: str
-    type: str
-    start: int
-    end: int
-    score: str
-    strand: str
-    attributes: dict[str, str]
+# CRISPRCasFinder's flank can start before its contig does.
+_POSITION = re.compile(f"-?{NUMBER}")
+# `tag=value`, or GFF2's `tag "value"`.
+_ATTRIBUTE = re.compile(r'\s*([^=\s]+)(?:\s*=| (?="))(.*)')
+_KEYWORDS = re.compile(KEYWORDS)
 
 
 def read_gff(lines: Lines, name: str) -> Iterator[Call]:
-    """Other features are passed over, so an annotation that holds MinCED's rows reads too."""
-    arrays = []
-    # CRISPRDetect numbers the arrays of each contig afresh.
-    children = defaultdict(list)
+    features = []
+    ending = Ending(name)
+    declarations: list[str] = []
+    sequence = None
     for number, line in lines:
-        if line.startswith("##FASTA"):
+        if line.startswith(("##FASTA", ">")):
+            ending.see_comment(number, "##FASTA\n")
+            # Blank lines stand in for the rows, so that messages count lines as the file does.
+            above = "".join(declarations) + "\n" * (number - 1 - len(declarations))
+            sequence = GffSequence(chain([(above + line).encode()], as_chunks(lines)), name)
             break
-        if line.startswith("#") or not line.strip():
-            continue
-        feature = _parse(line, f"{name}, line {number}")
-        if feature.type in _ARRAY_TYPES and re.search("crispr|minced", line.split("\t", 1)[1], re.IGNORECASE):
-            arrays.append(feature)
-        elif feature.type in (*_COPY_TYPES, _SPACER_TYPE) and "Parent" in feature.attributes:
-            children[feature.contig, feature.attributes["Parent"]].append(feature)
-    if len({array.attributes.get("sample") for array in arrays}) > 1:
+        if line.startswith("#"):
+            ending.see_comment(number, line)
+            declarations += [line] * line.startswith("##sequence-region")
+        elif line.strip():
+            feature = _parse(line, f"{name}, line {number}")
+            role = role_of(feature) if _KEYWORDS.search(line.lower()) else None
+            ending.see_row(feature, role, line)
+            features += [(feature, role)] if role else []
+    loci = gather_loci(features)
+    if len({locus.array.attributes.get("sample") for locus in loci}) > 1:
         raise DataError(f"{name}: holds several samples, which importing would merge: use their array table")
-    for array in arrays:
-        yield _call(array, children.get((array.contig, array.attributes.get("ID", "")), []))
+    is_repeat_in_doubt = ending.check(loci)
+    calls = [replace(call_of(locus), format=locus.array.dialect.format) for locus in loci]
+    if is_repeat_in_doubt:
+        calls[-1] = replace(calls[-1], consensus_may_be_cut=True)
+    if sequence:
+        calls = with_contigs(calls, contigs_of(sequence, {call.contig for call in calls}))
+        if lost := next((call for call in calls if not call.own_contig), None):
+            raise lost.error(f"the ##FASTA section has no contig {lost.contig}: is the file cut short?")
+    return iter(calls)
 
 
-def _parse(line: str, place: str) -> _Feature:
+def _parse(line: str, place: str) -> Feature:
     cells = line.strip().split("\t")
-    if len(cells) < 9 or not (_NUMBER.fullmatch(cells[3]) and _NUMBER.fullmatch(cells[4])):
+    # Editors trim the tab before an empty last column.
+    if len(cells) < 8 or not (_POSITION.fullmatch(cells[3]) and _POSITION.fullmatch(cells[4])):
+        if not line.endswith("\n"):
+            raise cut_short(place, "in mid-line")
         raise DataError(f"{place}: not a GFF row of nine tab-separated columns")
-    pairs = (pair.partition("=") for pair in cells[8].strip('"').split(";"))
-    attributes = {tag.strip(): unquote(value) for tag, _, value in pairs}
+    column = "".join(cells[8:9]).strip('"')
+    pairs = filter(None, map(_ATTRIBUTE.match, column.split(";")))
+    attributes = {pair[1].lower(): unquote(pair[2]).strip('"') for pair in pairs} or {"note": column}
     contig, source, kind, start, end, score, strand = cells[:7]
-    return _Feature(place, unquote(contig), source, kind, int(start), int(end), score, strand, attributes)
-
-
-def _call(array: _Feature, children: list[_Feature]) -> Call:
-    """The array's repeat reads along its strand; CRISPRDetect's copies and spacers always read forward."""
-    is_crisprdetect = "crisprdetect" in array.source.lower()
-    repeat = bases(array.attributes.get("Note" if is_crisprdetect else "rpt_unit_seq", "").replace("-", ""))
-    children = sorted(
-        (child for child in children if child.start <= array.end and child.end >= array.start),
-        key=lambda child: child.start,
-    )
-    copies = [(c.start - array.start, c.end - array.start + 1) for c in children if c.type in _COPY_TYPES]
-    # CRISPRDetect's score is a length, and MinCED's the number of copies.
-    scored = int(array.score) if _NUMBER.fullmatch(array.score) and not is_crisprdetect else 0
-    call = Call(
-        array.place,
-        array.contig,
-        array.start,
-        array.end,
-        n_repeats=len(copies) or scored,
-        consensus=repeat,
-        consensus_is_one_copy=not is_crisprdetect,
-        strand=array.strand if array.strand in ("+", "-") else "",
-        confidence=array.attributes.get("ArrayQualityScore", ""),
-    )
-    if call.strand == "-":
-        call = replace(call, consensus=reverse_complement(repeat))
-    if not copies:
-        return call
-    length = array.end - array.start + 1
-    if copies[-1][1] < length - _END_SLACK:
-        raise call.error("this array's copies stop short of its end: is the file cut short?")
-    edges = [edge for copy in copies for edge in copy]
-    if edges != sorted(edges) or (edges[0], edges[-1]) != (0, length):
-        return call
-    sequence = bases("".join(child.attributes.get("Note", "") for child in children).replace("-", ""))
-    # A copy's printed sequence may lack its insertions.
-    return replace(
-        call, copies=copies, sequence=sequence if is_crisprdetect and len(sequence) == length else ""
-    )
+    return Feature(place, unquote(contig), source, kind, int(start), int(end), score, strand, attributes)

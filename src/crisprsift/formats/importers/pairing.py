@@ -1,22 +1,29 @@
 """Which result files, and which assembly, make up each sample."""
 
+import os
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from crisprsift.core.errors import UsageError
+from crisprsift.formats.importers.folders import result_in
+from crisprsift.formats.importers.recognition import Part, read_calls
 from crisprsift.formats.samples import (
     SEQUENCE_EXTENSIONS,
     Sample,
     check_names,
     collect_samples,
     list_files,
+    listed,
     locate,
     read_sheet,
 )
-from crisprsift.formats.streams import Source
+from crisprsift.formats.streams import Source, is_pipe
 
 RESULT_EXTENSIONS = ("txt", "out", "gff", "gff3", "json", "tsv", "csv", "tab", "crisprs", "crispr")
+# Beside other results these are the assemblies, so a folder's are taken only if it holds no other.
+FLAT_FILE_EXTENSIONS = ("gb", "gbk", "gbff", "genbank", "embl")
 
 
 class Job(NamedTuple):
@@ -35,24 +42,33 @@ def plan_imports(
 ) -> list[Job]:
     """A result takes its assembly's sample if it has one, and its own file's name if not."""
     assemblies = dict(collect_samples(fastas))
-    files = list_files(results, path_list, RESULT_EXTENSIONS)
+    named = [each for source in listed(results, path_list) for each in _results(source)]
+    files = [file for _, file in named]
     owned: dict[str, list[Source]] = {}
     jobs = []
-    for file in files:
-        own_name = Sample.from_path(file, (*RESULT_EXTENSIONS, *SEQUENCE_EXTENSIONS)).name
+    for own_name, file in named:
         if assemblies:
-            owned.setdefault(_assembly_of(own_name, file, assemblies), []).append(file)
+            for sample, part in _by_assembly(own_name, file, assemblies):
+                owned.setdefault(sample, []).append(part)
         else:
             jobs.append(Job(own_name, [file], None))
     jobs += [Job(sample, its_files, assemblies[sample]) for sample, its_files in owned.items()]
     if sheet:
         jobs += _sheet_jobs(sheet, assemblies)
-    if name is not None:
+    if name is not None and jobs:
         if sheet or len({job.fasta for job in jobs}) > 1:
             raise UsageError("--sample names the results of one assembly: use --sample-sheet for several")
         jobs = [Job(name.strip(), files, jobs[0].fasta)]
     check_names(Sample(job.sample, job.results[0]) for job in jobs)
     return jobs
+
+
+def _results(source: Source) -> list[Sample]:
+    """One run's folder is one result, named after the folder. Any other folder stands for its files."""
+    if result := result_in(source):
+        return [Sample(Sample.from_path(os.path.abspath(source)).name, result)]
+    files = list_files([source], None, RESULT_EXTENSIONS, FLAT_FILE_EXTENSIONS)
+    return [Sample.from_path(file, (*RESULT_EXTENSIONS, *SEQUENCE_EXTENSIONS)) for file in files]
 
 
 def _sheet_jobs(sheet: Source, assemblies: Mapping[str, Source]) -> list[Job]:
@@ -61,16 +77,41 @@ def _sheet_jobs(sheet: Source, assemblies: Mapping[str, Source]) -> list[Job]:
         sample, result = row.cells["sample"], locate(row.cells["arrays"], sheet)
         fasta = locate(row.cells["fasta"], sheet) if row.cells.get("fasta") else None
         if assemblies and not fasta:
-            fasta = assemblies[_assembly_of(sample, result, assemblies)]
-        jobs.append(Job(sample, [result], fasta))
+            if not (paired := _assembly_of(sample, assemblies)):
+                raise _unpaired(result)
+            fasta = assemblies[paired]
+        jobs.append(Job(sample, [result_in(result) or result], fasta))
     return jobs
 
 
-def _assembly_of(name: str, file: Source, assemblies: Mapping[str, Source]) -> str:
+def _by_assembly(name: str, file: Source, assemblies: Mapping[str, Source]) -> list[tuple[str, Source]]:
+    """A result goes whole with one assembly, unless its rows are named after several, as CRISPRidentify's."""
+    if paired := _assembly_of(name, assemblies):
+        return [(paired, file)]
+    calls = [] if is_pipe(file) else read_calls(file)
+    inputs = dict.fromkeys(call.contig for call in calls if call.format == "crispridentify")
+    # It drops what follows a dot in a file's name, so `GCF_1` may stand for `GCF_1.2_genomic`.
+    stems = defaultdict(list)
+    for sample in assemblies:
+        stems[sample.partition(".")[0]].append(sample)
+    parts: list[tuple[str, Source]] = []
+    for each in inputs:
+        paired = _assembly_of(each, assemblies) or (stems[each][0] if len(stems[each]) == 1 else "")
+        if not paired:
+            raise _unpaired(f"{each}, in {file}")
+        parts.append((paired, Part(file, each)))
+    if not parts and (calls or is_pipe(file)):
+        raise _unpaired(file)
+    return parts
+
+
+def _assembly_of(name: str, assemblies: Mapping[str, Source]) -> str:
     """The only assembly, or the longest name that the result's starts with: `K12` for `K12_minced`."""
     if len(assemblies) == 1:
         return next(iter(assemblies))
-    for prefix in (name, *reversed([name[: cut.start()] for cut in re.finditer("[._-]", name)])):
-        if prefix in assemblies:
-            return prefix
-    raise UsageError(f"no --fasta file is named like {file}: pair them in a --sample-sheet")
+    prefixes = (name, *reversed([name[: cut.start()] for cut in re.finditer("[._-]", name)]))
+    return next((prefix for prefix in prefixes if prefix in assemblies), "")
+
+
+def _unpaired(file: Source) -> UsageError:
+    return UsageError(f"no --fasta file is named like {file}: pair them in a --sample-sheet")

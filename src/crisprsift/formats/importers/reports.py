@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import excerpt
-from crisprsift.formats.importers.calls import NUMBER, Call, Lines, bases, first_word
+from crisprsift.formats.importers.calls import NUMBER, Call, Lines, bases, cut_short, first_word, in_mid_line
 from crisprsift.sequence.dna import reverse_complement
 
 Match = re.Match[str]
@@ -15,9 +15,11 @@ MINCED_SEQUENCE = re.compile(rf"Sequence '(.*)' \({NUMBER} bp\)")
 _CRT_ARRAY = re.compile(rf"CRISPR {NUMBER}\s+Range: ({NUMBER}) - ({NUMBER})")
 _CRT_ROW = re.compile(rf"({NUMBER})\s+([A-Za-z]+)(?:\s+([A-Za-z]+))?(?:\s+\[[ 0-9,]*\])?")
 _CRT_TOTAL = re.compile(rf"Repeats: (?P<count>{NUMBER})\s.*")
+_CRT_END = re.compile(r"Time to find repeats: [0-9]+ ms")
 
 PILER_COUNT = re.compile(rf": ({NUMBER}) putative CRISPR arrays found")
-_PILER_ARRAY = re.compile(rf"Array {NUMBER}")
+_PILER_ARRAY = re.compile(rf"Array ({NUMBER})")
+_PILER_SUMMARY_ROW = re.compile(rf"({NUMBER})\s.*[0-9+-] +([A-Za-z-]+)")
 # A copy at the contig's start has no left flank, and one at its end nothing to its right.
 _PILER_ROW = re.compile(
     rf"({NUMBER})\s+{NUMBER}\s+[0-9.]+(?:\s+-?{NUMBER})?(?:\s+[A-Za-z]{{1,10}})?"
@@ -31,16 +33,21 @@ _DETECT_ROW = re.compile(
 )
 _DETECT_TOTAL = re.compile(rf"(?P<count>{NUMBER})\s+{NUMBER}\s+[0-9.]+\s+-?{NUMBER}\s+([A-Za-z-]+)")
 _DETECT_INSERTIONS = re.compile(rf"(?<!\S)([A-Z,]+) \[({NUMBER}(?:,{NUMBER})*)\]")
+_DETECT_END = re.compile("//")
 _DETECT_STRANDS = {"Forward": "+", "Reverse": "-"}
 
 
 def read_crt(lines: Lines, name: str) -> Iterator[Call]:
     """CRT's report, which MinCED kept but for the line that names the sequence."""
     contig = ""
+    section = _Section(name, _CRT_END, "'Time to find repeats'")
     for number, line in lines:
-        if named := MINCED_SEQUENCE.match(line) or CRT_SEQUENCE.match(line):
+        named = MINCED_SEQUENCE.match(line) or CRT_SEQUENCE.match(line)
+        heading = _CRT_ARRAY.match(line)
+        section.see(number, line, opens=bool(named), continues=bool(heading))
+        if named:
             contig = first_word(named[1])
-        elif heading := _CRT_ARRAY.match(line):
+        elif heading:
             call = Call(f"{name}, line {number}", contig, int(heading[1]), int(heading[2]))
             rows, _ = _read_block(lines, call.place, "-", _CRT_ROW, _CRT_TOTAL)
             parts: list[str] = []
@@ -51,16 +58,20 @@ def read_crt(lines: Lines, name: str) -> Iterator[Call]:
                 parts += row[2], row[3] or ""
                 position += len(parts[-2]) + len(parts[-1])
             yield call.with_parts(parts[:-1])
+    section.check_closed()
 
 
 def read_pilercr(lines: Lines, name: str) -> Iterator[Call]:
     """Only an array's first position is used: the later ones count the alignment's gaps as bases."""
-    announced = found = 0
+    announced = found = summarised = 0
+    has_summary = False
+    repeats = {}
     for number, line in lines:
+        place, text = f"{name}, line {number}", line.strip()
+        summary = _PILER_SUMMARY_ROW.fullmatch(text)
         if count := PILER_COUNT.search(line):
             announced += int(count[1])
-        elif _PILER_ARRAY.fullmatch(line.strip()):
-            place = f"{name}, line {number}"
+        elif heading := _PILER_ARRAY.fullmatch(text):
             contig = first_word(_read_header(lines, place))
             rows, total = _read_block(lines, place, "=", _PILER_ROW, _PILER_TOTAL)
             consensus = total[2]
@@ -69,16 +80,52 @@ def read_pilercr(lines: Lines, name: str) -> Iterator[Call]:
                 parts += _spell_out(row[2], consensus, place).replace("-", ""), row[3] or ""
             start = int(rows[0][1])
             found += 1
+            repeats[heading[1]] = _ungapped(consensus)
             # After the last copy comes a flank, not a spacer.
             yield Call(place, contig, start, start, consensus=_ungapped(consensus)).with_parts(parts[:-1])
+        elif text and line[-1] != "\n" and not (summary and _ungapped(summary[2]) == repeats.get(summary[1])):
+            raise in_mid_line(place)
+        has_summary |= bool(found) and text.startswith("Array  ")
+        summarised += bool(summary)
     if found < announced:
         raise DataError(f"{name}: {announced} arrays are announced and {found} follow: the file is cut short")
+    # The two summaries repeat the details, and may be left off.
+    if has_summary and summarised < 2 * found:
+        raise cut_short(name, "within its summaries")
 
 
 def read_crisprdetect(lines: Lines, name: str) -> Iterator[Call]:
+    section = _Section(name, _DETECT_END, "'//'")
     for number, line in lines:
-        if heading := DETECT_ARRAY.match(line):
+        heading = DETECT_ARRAY.match(line)
+        section.see(number, line, opens=bool(heading))
+        if heading:
             yield _crisprdetect_array(heading, lines, f"{name}, line {number}")
+    section.check_closed()
+
+
+class _Section:
+    """A part of a report that a line like `end` closes. One left open shows a cut, also in joined files."""
+
+    def __init__(self, name: str, end: re.Pattern[str], called: str) -> None:
+        self._name, self._end, self._called = name, end, called
+        self._start = 0
+
+    def see(self, number: int, line: str, opens: bool, continues: bool = False) -> None:
+        if opens:
+            self.check_closed()
+        if opens or continues:
+            self._start = number
+        elif self._end.fullmatch(line.strip()):
+            self._start = 0
+        elif line.strip() and not (line.endswith("\n") or self._start):
+            raise cut_short(f"{self._name}, line {number}", "in mid-line")
+
+    def check_closed(self) -> None:
+        if self._start:
+            raise DataError(
+                f"{self._name}, line {self._start}: the file is cut short: no line {self._called} closes this part"
+            )
 
 
 def _crisprdetect_array(heading: Match, lines: Lines, place: str) -> Call:
@@ -137,6 +184,8 @@ def _with_insertions(aligned: str, position: int, notes: str) -> str:
 
 def _read_header(lines: Lines, place: str) -> str:
     header = next((line for _, line in lines if line.strip()), "")
+    if not header.endswith("\n"):
+        raise cut_short(place, "within this array")
     if not header.startswith(">"):
         raise DataError(f"{place}: no '>' line names this array's sequence")
     return header[1:]
@@ -150,6 +199,8 @@ def _read_block(
     rules = 0
     for number, line in lines:
         text = line.strip()
+        if not line.endswith("\n"):
+            break
         if text.startswith(rule * 3):
             rules += 1
         elif text and rules:
@@ -160,9 +211,9 @@ def _read_block(
                 rows.append(found)
             elif not rows or int(found["count"]) != len(rows):
                 raise DataError(f"{place}: {found['count']} repeats are counted, but {len(rows)} are listed")
-            elif line.endswith("\n"):
+            else:
                 return rows, found
-    raise DataError(f"{place}: the file is cut short within this array")
+    raise cut_short(place, "within this array")
 
 
 def _spell_out(differences: str, consensus: str, place: str) -> str:

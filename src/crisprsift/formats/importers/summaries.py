@@ -4,13 +4,17 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from crisprsift.core.errors import DataError
-from crisprsift.formats.delimited import Row, Table
+from crisprsift.formats.delimited import Row
 from crisprsift.formats.importers.calls import Call, Lines, bases, first_word
+from crisprsift.formats.importers.whole_rows import whole_rows
 from crisprsift.sequence.dna import reverse_complement
 
+# What CRISPRidentify writes in place of a table.
+NO_ARRAYS = r'(?i:"?no arrays found)[\s".,;]*'
 # CRISPRidentify's rejects, and its second readings of the arrays that it keeps.
 _DISCARDED_CATEGORY = re.compile("discard|low|alternative", re.IGNORECASE)
 _OPTIONAL_COLUMNS = (
@@ -40,14 +44,18 @@ def read_cctyper(lines: Lines, name: str) -> Iterator[Call]:
 
 
 def read_crispridentify(lines: Lines, name: str) -> Iterator[Call]:
-    """Summary.csv names no contig, but lies in a folder that is named after it."""
+    """`Name` is a contig's or, from a folder of inputs, a file's. Summary.csv lies in a folder of that name."""
+    lines = (numbered for numbered in lines if not re.fullmatch(NO_ARRAYS, numbered[1]))
+    first = next((numbered for numbered in lines if numbered[1].strip()), None)
+    if not first:
+        return
     folder = os.path.basename(os.path.dirname(os.path.abspath(name))) if os.path.isfile(name) else ""
-    for row in _rows(lines, name, ("start", "end", "consensus_repeat")):
+    for row in _rows(chain([first], lines), name, ("start", "end", "consensus_repeat")):
         category = row.cells.get("category", "")
         yield _call(
             row,
             row.cells.get("name") or "_".join(folder.split()) or "unnamed",
-            contig_is_guess=not row.cells.get("name"),
+            contig_is_guess=True,
             is_reversed=_strand(row.cells.get("strand")) == "-",
             n_repeats=_count(row, "number_of_spacers", plus=1),
             strand=_strand(row.cells.get("strand")),
@@ -90,8 +98,10 @@ def _json_call(array: dict[str, Any], sequence: dict[str, Any], name: str) -> Ca
     return whole if whole.end == call.end else call
 
 
-def _rows(lines: Lines, name: str, required: tuple[str, ...], aliases: dict[str, str] | None = None) -> Table:
-    return Table(name, required, aliases, lines, _OPTIONAL_COLUMNS)
+def _rows(
+    lines: Lines, name: str, required: tuple[str, ...], aliases: dict[str, str] | None = None
+) -> Iterator[Row]:
+    return whole_rows(lines, name, required, aliases, _OPTIONAL_COLUMNS)
 
 
 def _call(row: Row, contig: str, is_reversed: bool = False, **facts: Any) -> Call:
