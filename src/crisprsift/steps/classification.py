@@ -1,13 +1,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from crisprsift.core.arrays import Array, ArrayRepeat
 from crisprsift.core.findings import RepeatCall, StrandCall
 from crisprsift.core.threads import batched, ordered_map
 from crisprsift.formats.cells import Cells, names
-from crisprsift.formats.columns import CALL_COLUMNS, call_cells
+from crisprsift.formats.columns import CALL_COLUMNS, call_cells, in_order
 from crisprsift.formats.repeat_text import clean_repeat
 from crisprsift.models.storage import BUNDLED_DATA, MANIFEST, file_checksum
 from crisprsift.orientation import model as orientation
@@ -47,6 +47,9 @@ class Classifier(ArrayStep[ClassifyOptions]):
         strands = file_checksum(BUNDLED_DATA / orientation.MODEL_KIND / MANIFEST)
         self.checksums = self.caller.checksums | {orientation.MODEL_KIND: strands}
 
+    def parameters(self) -> dict[str, Any]:
+        return super().parameters() | {"cutoff": self.caller.cutoff}
+
     def apply(self, arrays: Iterable[Array], context: Context) -> Iterator[Array]:
         return self.apply_featurized(((array, {}) for array in arrays), context)
 
@@ -71,8 +74,8 @@ class Classifier(ArrayStep[ClassifyOptions]):
 
     def classify_repeats(self, repeats: Iterable[str]) -> Iterator[Cells]:
         """The same, as the rows of `classify --repeats`."""
-        in_order = dict.fromkeys(("repeat", *names(CALL_COLUMNS)), "")
-        return (in_order | call_cells(call) for call in self.call_repeats(repeats))
+        blank = dict.fromkeys(in_order(("repeat", *names(CALL_COLUMNS))), "")
+        return (blank | call_cells(call) for call in self.call_repeats(repeats))
 
     def _call(self, given: list[str]) -> list[RepeatCall]:
         repeats = list(map(clean_repeat, given))
@@ -87,7 +90,8 @@ class Classifier(ArrayStep[ClassifyOptions]):
         results = []
         for array, (pooled, by_repeat), strand in zip(arrays, calls, strands, strict=True):
             transcription = _STRAND_CALLS[strand]
-            array = replace(array, subtyping=pooled, transcription=transcription)
+            cas = array.cas and array.cas.compared_with(pooled.subtype)
+            array = replace(array, subtyping=pooled, transcription=transcription, cas=cas)
             repeats = [
                 ArrayRepeat(array, n_copies, RepeatCall(repeat, call, transcription))
                 for repeat, n_copies, call in by_repeat
