@@ -10,6 +10,7 @@ from Bio import BiopythonParserWarning
 from Bio.GenBank.Scanner import EmblScanner, GenBankScanner, InsdcScanner
 
 from crisprsift.core.errors import DataError
+from crisprsift.formats.streams import ChunkStream
 
 # What annotation programs write where an accession would go.
 _PLACEHOLDER = re.compile(r"(?i)(unknown|xxx|<unknown.*|\.)?(\.[0-9]+)?")
@@ -42,7 +43,7 @@ def read_records(chunks: Iterator[bytes], source: str, is_genbank: bool, about: 
     warnings.simplefilter("ignore", BiopythonParserWarning)
     warnings.filterwarnings("error", "Premature end", BiopythonParserWarning)
     scanner = GenBankScanner() if is_genbank else EmblScanner()
-    scanner.set_handle(io.TextIOWrapper(io.BufferedReader(_ChunkStream(chunks)), "utf-8", "backslashreplace"))
+    scanner.set_handle(io.TextIOWrapper(io.BufferedReader(ChunkStream(chunks)), "utf-8", "backslashreplace"))
     # An oddity in another feature is no reason to refuse a file.
     parse = scanner.parse_feature
     scanner.parse_feature = lambda key, lines: about in " ".join([key, *lines]).lower() and parse(key, lines)
@@ -111,18 +112,3 @@ def _field(lines: list[str], tag: str) -> str:
     words = (line.removeprefix(tag).replace(";", " ").split() for line in lines if line.startswith(tag))
     word = "".join(next(words, [])[:1])
     return "" if _PLACEHOLDER.fullmatch(word) else word
-
-
-class _ChunkStream(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        self._rest = self._rest or memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(self._rest))
-        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
-        return size
