@@ -8,7 +8,7 @@ from crisprsift.core.findings import RepeatCall, StrandCall
 from crisprsift.core.threads import batched, ordered_map
 from crisprsift.formats.cells import Cells, names
 from crisprsift.formats.columns import CALL_COLUMNS, call_cells, in_order
-from crisprsift.formats.repeat_tables import clean_repeat
+from crisprsift.formats.repeat_text import clean_repeat
 from crisprsift.models.bundled import BUNDLED_DATA
 from crisprsift.models.storage import MANIFEST, file_checksum
 from crisprsift.orientation import model as orientation
