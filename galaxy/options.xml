@@ -7,8 +7,8 @@
             <param argument="--max-repeat-length" type="integer" optional="true" min="14" max="64" label="Longest repeat" help="If not set, the preset decides (default: 55; crisprclassify: 47; crf: 50)." />
             <param argument="--min-spacer-length" type="integer" optional="true" min="5" max="500" label="Shortest typical spacer" help="If not set, the preset decides (default: 18; crisprclassify: 26; crf: 26)." />
             <param argument="--max-spacer-length" type="integer" optional="true" min="5" max="500" label="Longest typical spacer" help="If not set, the preset decides (default: 79; crisprclassify: 50; crf: 50)." />
-            <param argument="--seed-length" type="integer" optional="true" min="4" max="14" label="Bases that two neighbouring copies must share exactly" help="If not set, the preset decides (default: 7; crisprclassify: 8; crf: 5)." />
-            <param argument="--exhaustive" type="select" optional="true" label="Try a seed at every base, not one in ten" help="Slower, and finds little more. If not set, the preset decides (default: false; crisprclassify: true; crf: true).">
+            <param argument="--seed-length" type="integer" optional="true" min="4" max="14" label="Length of a seed" help="Neighbouring copies must share it exactly, and 5 bases more. If not set, the preset decides (default: 6; crisprclassify: 8; crf: 5)." />
+            <param argument="--exhaustive" type="select" optional="true" label="Try a seed at every base, so that copies needn't share the 5 more" help="Slower, and finds little more. If not set, the preset decides (default: false; crisprclassify: true; crf: true).">
                 <option value="--exhaustive">Yes</option>
                 <option value="--no-exhaustive">No</option>
             </param>
@@ -18,11 +18,16 @@
             </param>
             <param argument="--left-agreement" type="float" optional="true" min="0.5" max="1" label="Left agreement" help="Share of copies that must agree at the repeat's 5' end on the forward strand. If not set, the preset decides (default: 0.7; crisprclassify: 0.75; crf: 0.75)." />
             <param argument="--right-agreement" type="float" optional="true" min="0.5" max="1" label="The same at its 3' end" help="If not set, the preset decides (default: 0.7; crisprclassify: 0.75; crf: 0.6)." />
+            <param argument="--known-ends" type="select" optional="true" label="Settle a repeat's ends by known repeats and by the sample's longer arrays" help="If not set, the preset decides (default: true; crisprclassify: false; crf: false).">
+                <option value="--known-ends">Yes</option>
+                <option value="--no-known-ends">No</option>
+            </param>
             <param argument="--damaged-copies" type="select" optional="true" label="Damaged copies" help="Include degenerate, damaged and partial copies, and bridge a spacer of odd size. If not set, the preset decides (default: true; crisprclassify: false; crf: false).">
                 <option value="--damaged-copies">Yes</option>
                 <option value="--no-damaged-copies">No</option>
             </param>
             <param argument="--one-spacer" type="boolean" checked="false" truevalue="--one-spacer" falsevalue="--no-one-spacer" label="One spacer" help="Also report one-spacer arrays whose repeat is known or is that of a longer array in the sample." />
+            <param argument="--circular" type="boolean" checked="false" truevalue="--circular" falsevalue="--no-circular" label="Take every contig for circular, not only those that are marked so" />
             <yield />
         </section>
     </xml>
@@ -55,10 +60,14 @@
         #if str($detection.right_agreement) not in ('', 'None')
             --right-agreement $detection.right_agreement
         #end if
+        #if str($detection.known_ends) not in ('', 'None')
+            $detection.known_ends
+        #end if
         #if str($detection.damaged_copies) not in ('', 'None')
             $detection.damaged_copies
         #end if
         $detection.one_spacer
+        $detection.circular
     </token>
     <xml name="detection_preset">
         <param argument="--preset" type="select" label="Preset" help="A paper's values in place of the defaults. Settings that you fill in below still win.">

@@ -118,7 +118,7 @@ def test_one_odd_spacer_does_not_split(length, flags, random):
 def test_unknown_bases_in_a_spacer(random):
     spacers = make_spacers(8, random)
     spacers[3] = spacers[3][:10] + "N" * 12 + spacers[3][22:]
-    assert_exact([REPEAT] * 9, spacers, random)
+    assert assert_exact([REPEAT] * 9, spacers, random, ("gap",)).n_spacers == 7
 
 
 @pytest.mark.parametrize(

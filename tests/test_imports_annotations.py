@@ -172,10 +172,8 @@ def test_a_crispr_feature_that_cannot_be_read_is_an_error(row, fasta, message, t
 
 
 def test_errors_in_a_flat_file_name_the_record_and_feature(tmp_path):
-    with pytest.raises(
-        DataError, match=r"NZ_TOY1.1, repeat_region join\(400..460,1..90\): .*across the origin"
-    ):
-        load(genbank(tmp_path, ("repeat_region", "join(400..460,1..90)", '/rpt_family="CRISPR"')))
+    with pytest.raises(DataError, match=r"NZ_TOY1.1, repeat_region join\(400..460,5..90\): .*in pieces"):
+        load(genbank(tmp_path, ("repeat_region", "join(400..460,5..90)", '/rpt_family="CRISPR"')))
     with pytest.raises(DataError, match=r"no copies of the repeat span NZ_TOY1.1:1-120$"):
         load(edited(tmp_path, "refseq.gbk", "121..340", "1..120"))
     with pytest.raises(DataError, match=r"two records are named NZ_TOY1\.1"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from crisprsift.cas.genes import CasGene
-from crisprsift.core.arrays import Array
+from crisprsift.core.arrays import Array, Flag
 from crisprsift.core.errors import DataError
 from crisprsift.sequence.dna import canonical, reverse_complement
 
@@ -62,6 +62,8 @@ def cut_windows(contig: str, arrays: Mapping[int, Array], flank: int) -> Iterato
             groups.append({})
         groups[-1][row] = array
         reach = max(reach, array.end + flank)
+    if any(Flag.SPANS_ORIGIN in array.flags for array in arrays.values()):
+        contig += contig[: min(reach - len(contig), len(contig))]
     for group in groups:
         start = max(1, min(array.start for array in group.values()) - flank)
         end = min(len(contig), max(array.end for array in group.values()) + flank)
@@ -69,8 +71,8 @@ def cut_windows(contig: str, arrays: Mapping[int, Array], flank: int) -> Iterato
 
 
 def _check_match(array: Array, contig: str) -> None:
-    found = contig[array.start - 1 : array.end]
-    if array.end > len(contig):
+    found = array.place_in(contig)
+    if len(found) <= array.end - array.start:
         problem = f"the contig has only {len(contig):,} nt"
     elif not (found == array.sequence if array.repeats else _holds_repeat(found, array.consensus)):
         problem = "the contig has another sequence there"

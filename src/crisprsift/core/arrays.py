@@ -244,6 +244,11 @@ class Array:
         forward = self.sequence or self.consensus
         return self if forward <= reverse_complement(forward) else self.reverse_complement()
 
+    def place_in(self, contig: str) -> str:
+        """What a contig has from `start` to `end`."""
+        wrapped = self.end - len(contig) if Flag.SPANS_ORIGIN in self.flags else 0
+        return contig[self.start - 1 : self.end] + contig[: max(wrapped, 0)]
+
     def overlaps(self, other: "Array") -> bool:
         return self.contig == other.contig and self.start <= other.end and other.start <= self.end
 

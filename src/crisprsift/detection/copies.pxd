@@ -26,4 +26,5 @@ cdef class Walker:
     cdef int _settle_end(self) noexcept nogil
     cdef Copy _partial_copy(self, Index end) noexcept nogil
     cdef int _stop_at_other_repeat(self) noexcept nogil
+    cdef bint _is_even_run(self, Index index) noexcept nogil
     cdef bint _starts_other_array(self, Index index) noexcept nogil

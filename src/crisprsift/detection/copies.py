@@ -317,7 +317,7 @@ class Walker:
         """Cut the walk where it has run into a neighbouring array with a related repeat."""
         index: Index
         for index in range(self._first + 1, self.count - _OTHER_REPEAT_RUN + 1):
-            if self.copies[index - 1].errors <= 2 and self._starts_other_array(index):
+            if self._starts_other_array(index):
                 self.count = index
                 break
         return 0
@@ -326,16 +326,39 @@ class Walker:
     @cython.nogil
     @cython.exceptval(check=False)
     def _starts_other_array(self, index: Index) -> cython.bint:
+        before: Index = self.copies[index - 1].errors
+        if before + self.copies[index].errors < _OTHER_REPEAT_EDITS or not self._is_even_run(index):
+            return False
+        stop: Index = min(index + 2 * _OTHER_REPEAT_RUN, self.count)
+        following: Index
+        are_far: cython.bint = before <= 2
+        for following in range(index, stop):
+            are_far &= self.copies[following].errors >= _OTHER_REPEAT_EDITS
+        if are_far:
+            return True
+        # The consensus of two arrays of a size may lie halfway between their repeats.
+        if index < _OTHER_REPEAT_RUN or not self._is_even_run(index - _OTHER_REPEAT_RUN):
+            return False
+        for following in range(index, stop):
+            if (
+                self._matcher.mismatches(self.copies[following].start, self._matcher.length)
+                < _OTHER_REPEAT_EDITS
+            ):
+                return False
+        return self.copies[index].end - self.copies[index].start == self._matcher.length
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _is_even_run(self, index: Index) -> cython.bint:
+        """Whether the copies from this one on agree with it. The matcher stays aimed at it."""
         first: Copy = self.copies[index]
         length: Index = first.end - first.start
-        following: Index
-        for following in range(index, min(index + 2 * _OTHER_REPEAT_RUN, self.count)):
-            if self.copies[following].errors < _OTHER_REPEAT_EDITS:
-                return False
         if length > _LONGEST_REPEAT or first.start < 0 or first.end > self._matcher.size:
             return False
-        other: Profile = self._matcher.profile_at(first.start, length)
-        self._matcher.aim(cython.address(other), False)
+        own: Profile = self._matcher.profile_at(first.start, length)
+        self._matcher.aim(cython.address(own), False)
+        following: Index
         for following in range(index, index + _OTHER_REPEAT_RUN):
             if self._matcher.mismatches(self.copies[following].start, length) > 1:
                 return False

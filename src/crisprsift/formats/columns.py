@@ -149,7 +149,8 @@ def added_cells(array: Array) -> Cells:
     cells = dict(array.extra)
     if array.contig_length:
         cells[CONTIG_LENGTH.name] = str(array.contig_length)
-    cells.setdefault(LOCUS_ID.name, array.locus_id)
+    if array.contig_length or array.whole_range:
+        cells.setdefault(LOCUS_ID.name, array.locus_id)
     for field, (layout, _) in _RECORDS.items():
         if record := getattr(array, field):
             cells |= layout.cells(record)
@@ -179,7 +180,8 @@ def read_added(row: Row, taken: Names) -> dict[str, Any]:
     if whole := _RANGE.search(row.cells.get(LOCUS_ID.name, "")):
         if Flag.INTERRUPTED in row.cells.get("flags", ""):
             fields["whole_range"] = int(whole[1]), int(whole[2])
-        others = tuple(column for column in others if column != LOCUS_ID.name)
+        if "contig_length" in fields or "whole_range" in fields:
+            others = tuple(column for column in others if column != LOCUS_ID.name)
     fields["extra"] = {column: row.cells[column] for column in others}
     return fields
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TextIO
 
-from crisprsift.core.arrays import Array
+from crisprsift.core.arrays import Array, Mark
 from crisprsift.formats.labels import one_word, part_name, with_ids
 
 
@@ -38,6 +38,7 @@ def _part_records(name: str, array: Array, is_repeat: bool) -> str:
             f">{name}:{part_name(is_repeat, number)} location={start}-{end} {description}"
             f"{f' flags={mark}' if mark else ''}\n{sequence}\n"
             for _, start, end, sequence, number, mark in parts
+            if mark is not Mark.GAP
         ]
     )
 

@@ -10,10 +10,12 @@ from Bio import BiopythonParserWarning
 from Bio.GenBank.Scanner import EmblScanner, GenBankScanner, InsdcScanner
 
 from crisprsift.core.errors import DataError
+from crisprsift.formats.fasta_parser import CIRCULAR_TAG
 from crisprsift.formats.streams import ChunkStream
 
 # What annotation programs write where an accession would go.
 _PLACEHOLDER = re.compile(r"(?i)(unknown|xxx|<unknown.*|\.)?(\.[0-9]+)?")
+_CIRCULAR = re.compile(r"[ ;]circular\b", re.IGNORECASE)
 _LENGTH = re.compile(r"([0-9]+) +bp\b", re.IGNORECASE)
 
 
@@ -27,11 +29,12 @@ class Record(NamedTuple):
     name: str
     sequence: str
     features: list[FlatFeature]
+    is_circular: bool
 
 
 def as_fasta(chunks: Iterator[bytes], source: str, is_genbank: bool) -> Iterator[bytes]:
     for record in read_records(chunks, source, is_genbank):
-        yield f">{record.name}\n{record.sequence}\n".encode()
+        yield f">{record.name} {CIRCULAR_TAG * record.is_circular}\n{record.sequence}\n".encode()
 
 
 def read_records(chunks: Iterator[bytes], source: str, is_genbank: bool, about: str = "") -> Iterator[Record]:
@@ -60,7 +63,7 @@ def read_records(chunks: Iterator[bytes], source: str, is_genbank: bool, about: 
                 if is_genbank
                 else _embl_name(first_line, header)
             )
-            yield Record(name, sequence, features)
+            yield Record(name, sequence, features, bool(_CIRCULAR.search(first_line[-200:])))
             number += 1
     except (ValueError, IndexError, AssertionError, BiopythonParserWarning) as error:
         problem = str(error) if isinstance(error, ValueError | Warning) else "a malformed feature"

@@ -26,6 +26,12 @@ class Contig(NamedTuple):
     sequence: str
 
 
+class Replicon(NamedTuple):
+    name: str
+    sequence: str
+    is_circular: bool
+
+
 class SequenceReader:
     """Fills blocks with a file's contigs. The file is opened by the first `fill`."""
 
@@ -89,9 +95,19 @@ def read_contigs(source: Source, names: Container[str] | None = None) -> Iterato
 
 
 def contigs_of(reader: SequenceReader | GffSequence, names: Container[str] | None) -> Iterator[Contig]:
+    return (Contig(name, sequence) for name, sequence, _ in _replicons_of(reader, names))
+
+
+def read_replicons(source: Source, names: Container[str] | None = None) -> Iterator[Replicon]:
+    """`read_contigs`, with what the file says of each one's topology."""
+    with closing(SequenceReader(source)) as reader:
+        yield from _replicons_of(reader, names)
+
+
+def _replicons_of(reader: SequenceReader | GffSequence, names: Container[str] | None) -> Iterator[Replicon]:
     block = Block()
     while reader.fill(block):
         for index in range(block.count):
             name = block.name(index)
             if names is None or name in names:
-                yield Contig(name, str(block.sequence(index), "ascii"))
+                yield Replicon(name, str(block.sequence(index), "ascii"), bool(block.is_circular[index]))

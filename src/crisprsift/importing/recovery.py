@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from rapidfuzz.distance.Levenshtein import distance
 
 from crisprsift.core.arrays import Array, Flag
 from crisprsift.core.errors import DataError
+from crisprsift.detection.circles import SURROUNDINGS
 from crisprsift.detection.placement import place_copies
 from crisprsift.detection.refinement import Candidate, to_array
 from crisprsift.formats.importers.calls import Call, Span, in_mid_line
@@ -41,6 +43,12 @@ def from_file(call: Call, sample: str) -> Array:
 def on_contig(call: Call, sample: str, name: str, contig: bytes) -> Array:
     if call.end_is_loose and 0 < call.end - len(contig) <= len(call.consensus):
         call = replace(call, end=max(call.start, len(contig)))
+    if call.start <= len(contig) < call.end < call.start + len(contig):
+        # Across the origin, if the copies bear that out.
+        with suppress(DataError):
+            array = on_contig(call, sample, name, contig + contig[: call.end - len(contig) + SURROUNDINGS])
+            if distance(array.repeats[-1], array.consensus) <= _END_COPY_EDITS * len(array.consensus):
+                return replace(array.flagged(Flag.SPANS_ORIGIN), contig_length=len(contig))
     if call.end > len(contig):
         raise _mismatch(call, f"the array ends at {call.end}, and contig {name} at {len(contig)}")
     sequence = contig[call.start - 1 : call.end].decode()

@@ -61,8 +61,8 @@ def _check_match(sample: Sample, contigs: Sequence[Contig], arrays: Sequence[Arr
     """Arrays marked on another assembly would look right and be wrong."""
     sequences = dict(contigs)
     for array in arrays:
-        sequence = sequences.get(array.contig, "")
-        if array.end > len(sequence) or not sequence.startswith(array.sequence, array.start - 1):
+        found = array.place_in(sequences.get(array.contig, ""))
+        if len(found) <= array.end - array.start or not found.startswith(array.sequence):
             raise DataError(
                 f"{source_name(sample.source)} doesn't hold {array.array_id}:"
                 " give the assembly that the arrays were found in"

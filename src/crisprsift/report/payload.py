@@ -6,10 +6,11 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from operator import sub
 from typing import Any
 
-from crisprsift.core.arrays import Array, Mark, Part, are_degenerate
+from crisprsift.core.arrays import Array, Mark, Part, are_degenerate, is_gap
 from crisprsift.core.findings import CasEvidence, SubtypeCall
 from crisprsift.formats.cells import Cells
 from crisprsift.formats.columns import SUBTYPING
@@ -92,7 +93,9 @@ def _detail(array: Array, repeat_rows: Sequence[Cells]) -> dict[str, Any]:
     aligned = align_copies(oriented)
     differences = aligned.differences()
     repeats = dict.fromkeys([oriented.consensus, *oriented.repeats])
-    foldable = dict.fromkeys([*repeats, *map(reverse_complement, repeats), *oriented.spacers])
+    foldable = dict.fromkeys(
+        [*repeats, *map(reverse_complement, repeats), *filterfalse(is_gap, oriented.spacers)]
+    )
     return {
         "parts": list(_marked_parts(array, differences)),
         "differences": differences,

@@ -13,6 +13,7 @@ from crisprsift.sequence.dna import is_dna
 if TYPE_CHECKING:
     from crisprsift.formats.flat_files import FlatFeature
 
+_ACROSS_ORIGIN = re.compile(r"(complement\()?join\(([0-9]{1,12})\.\.([0-9]{1,12}),1\.\.([0-9]{1,12})\)\)?")
 _LOCATION = re.compile(rf"(complement\()?<?({NUMBER})\.\.>?({NUMBER})\)?")
 
 
@@ -42,11 +43,13 @@ def _feature(flat: "FlatFeature", name: str, contig: str) -> tuple[Feature, Role
         attributes[tag.lower()] = "; ".join(filter(None, (attributes.get(tag.lower()), text)))
     found = _LOCATION.fullmatch(flat.location)
     start, end = (int(found[2]), int(found[3])) if found else (0, 0)
+    if not found and (found := _ACROSS_ORIGIN.fullmatch(flat.location)):
+        start, end = int(found[2]), int(found[3]) + int(found[4])
     place = f"{name}, {contig}, {flat.key} {flat.location[:40]}"
     feature = Feature(
         place, contig, "", flat.key, start, end, "", "-" if found and found[1] else "+", attributes
     )
     role = role_of(feature)
     if role and not found:
-        raise feature.error("a CRISPR feature in pieces, or across the origin, can't be imported")
+        raise feature.error("a CRISPR feature in pieces can't be imported")
     return (feature, role) if role else None

@@ -207,7 +207,7 @@ function structurePanel(id, folds) {
       text,
       fold
         ? el("pre", { class: "scrolls brackets" }, `${sequence.replaceAll("T", "U")}\n${fold[0]}`)
-        : `${element.name} is too long to be folded.`,
+        : `${element.name} ${element.mark === "gap" ? "is a gap in the assembly" : "is too long to be folded"}.`,
     );
   }
   return {

@@ -40,7 +40,7 @@ export function remarkOn({ mark, duplicate, number }) {
     return duplicate.first === number
       ? `one of ${duplicate.count} copies`
       : `same as spacer ${duplicate.first}`;
-  return { partial: "cut by the contig's end", degenerate: "degenerate" }[mark];
+  return { partial: "cut by the contig's end", degenerate: "degenerate", gap: "a gap in the assembly" }[mark];
 }
 
 export function describeElement(element) {

@@ -25,7 +25,10 @@ export async function loadSegments({ assemblies }, sample, rows) {
         { contig, sequence, first: 1, arrays: [], isWhole: true },
       ]),
     );
-    for (const row of rows) segments.get(row.cells.contig).arrays.push(marks(row));
+    for (const row of rows) {
+      const { arrays, sequence } = segments.get(row.cells.contig);
+      arrays.push(...eitherSideOfOrigin(marks(row), sequence.length));
+    }
     return [...segments.values()].filter(({ sequence }) => sequence);
   }
   return rows
@@ -45,6 +48,17 @@ export async function loadSegments({ assemblies }, sample, rows) {
         arrays: [marks(row)],
         isWhole: false,
       };
+    });
+}
+
+function eitherSideOfOrigin(array, size) {
+  const within = (shift) => (range) => range.map((at) => Math.min(Math.max(at - shift, 1), size));
+  return [0, size]
+    .filter((shift) => array.end > shift)
+    .map((shift) => {
+      const [start, end] = within(shift)([array.start, array.end]);
+      const repeats = array.repeats.filter(([first, last]) => last > shift && first <= shift + size);
+      return { ...array, start, end, repeats: repeats.map(within(shift)) };
     });
 }
 
