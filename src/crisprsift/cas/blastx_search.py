@@ -11,7 +11,10 @@ from pathlib import Path
 
 from crisprsift.cas.genes import CasGene
 from crisprsift.cas.reference import read_proteins
+from crisprsift.cas.operons import Operon, find_operons
+from crisprsift.cas.windows import Span, genes_in, windows_around
 from crisprsift.core.errors import DataError
+from crisprsift.formats.sequences import Replicon
 
 # Neighbouring genes overlap by a few codons; matches that share more than this are one gene.
 MAX_OVERLAP = 0.5
@@ -19,11 +22,11 @@ _BACTERIAL_CODE = "11"
 
 
 class BlastxSearch:
-    def __init__(self, proteins: Path, max_evalue: float, min_identity: float) -> None:
+    def __init__(self, proteins: Path, max_evalue: float, min_identity: float, flank: int) -> None:
         for program in ("blastx", "makeblastdb"):
             if not shutil.which(program):
                 raise DataError(f"{program} is not on the PATH: install NCBI BLAST+ (Debian: ncbi-blast+)")
-        self._max_evalue, self._min_identity = max_evalue, min_identity
+        self._max_evalue, self._min_identity, self._flank = max_evalue, min_identity, flank
         self._proteins = sorted(set(read_proteins(proteins)))
         self.checksums = (("cas_proteins", hashlib.sha256(repr(self._proteins).encode()).hexdigest()),)
         self._folder = tempfile.mkdtemp(prefix="crisprsift-")
@@ -32,7 +35,18 @@ class BlastxSearch:
         fasta = "".join(f">p{number}\n{each.sequence}\n" for number, each in enumerate(self._proteins))
         self._run(["makeblastdb", "-dbtype", "prot", "-title", "cas", "-out", "cas"], fasta)
 
-    def find_genes(self, sequence: str, arrays: Sequence[tuple[int, int]]) -> list[CasGene]:
+    def places(self, contigs: Sequence[Replicon], arrays: Sequence[Sequence[Span]]) -> list[list[Span]]:
+        """The paper looks only in the arrays' flanks."""
+        return list(map(list, arrays))
+
+    def find_operons(self, contig: str, places: Sequence[Span]) -> list[Operon]:
+        return [
+            operon
+            for window in windows_around(places, self._flank, len(contig))
+            for operon in find_operons(genes_in(contig, window, places, self._find_genes), *window)
+        ]
+
+    def _find_genes(self, sequence: str, arrays: Sequence[Span]) -> list[CasGene]:
         command = [
             "blastx",
             "-db",

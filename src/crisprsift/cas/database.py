@@ -13,6 +13,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,15 +23,18 @@ from pyhmmer import hmmpress
 from pyhmmer.plan7 import HMM, HMMFile, HMMPressedFile, OptimizedProfile
 
 from crisprsift.cas.options import DATABASE_VARIABLE
+from crisprsift.cas.seeds import VERSION, SeedIndex
 from crisprsift.core.errors import DataError
 from crisprsift.formats.outputs import output_folder
 
 WHEEL = "cctyper==1.9.0"
 WHEEL_SHA256 = "9d1113ef7f6e375253986bc60740942a404b0439e1333da6ed2520ac0224cca7"
+N_PROFILES = 705
 
 _STEM = "cas_profiles"
 _MANIFEST = f"{_STEM}.json"
 _VOTES = f"{_STEM}.csv"
+_SEEDS = f"cas_seeds.{WHEEL_SHA256[:8]}.{VERSION}.npz"
 _COPIED = {
     "cctyper/data/CasScoring.csv": _VOTES,
     "cctyper-1.9.0.dist-info/licenses/LICENSE": f"{_STEM}.LICENSE",
@@ -55,11 +59,8 @@ def _default_folder() -> Path:
 
 
 def load(folder: Path) -> Database:
-    remedy = "crisprsift download_cas_profiles"
-    if folder != _default_folder():
-        remedy += f" --database {shlex.quote(str(folder))}"
     if not (folder / _MANIFEST).is_file():
-        raise DataError(f"no Cas profiles in {folder}: run `{remedy}`")
+        raise DataError(f"no Cas profiles in {folder}: {_remedy(folder)}")
     try:
         checksums = json.loads((folder / _MANIFEST).read_bytes())["crc32"]
         for name in _CHECKED:
@@ -68,10 +69,42 @@ def load(folder: Path) -> Database:
         with HMMPressedFile(folder / _STEM) as file:
             profiles = {str(profile.name): profile for profile in file}
     except (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError) as error:
-        raise DataError(f"the Cas profiles in {folder} are damaged ({error}): run `{remedy}`") from error
+        raise _damaged(folder, error) from error
     rows = csv.DictReader((folder / _VOTES).read_text("utf-8").splitlines())
     votes = {row["Hmm"]: {k: float(cell) for k, cell in row.items() if cell and k != "Hmm"} for row in rows}
     return Database(profiles, votes)
+
+
+def load_seeds(folder: Path) -> SeedIndex:
+    """A database that an earlier release unpacked has none, and may be read-only: then they go to the cache."""
+    cached = _default_folder().with_name(_SEEDS)
+    if index := SeedIndex.read(folder / _SEEDS) or SeedIndex.read(cached):
+        return index
+    index = _build_seeds(folder)
+    with suppress(DataError, OSError), output_folder(cached.parent) as staging:
+        index.write(staging / _SEEDS)
+    return index
+
+
+def _build_seeds(folder: Path) -> SeedIndex:
+    path = folder / f"{_STEM}.h3m"
+    try:
+        with HMMFile(path, db=False) as file:
+            profiles = list(file)
+        if len(profiles) != N_PROFILES:
+            raise ValueError(f"{path.name} is cut short")
+    except (OSError, EOFError, ValueError, RuntimeError) as error:
+        raise _damaged(folder, error) from error
+    return SeedIndex.build(profiles)
+
+
+def _remedy(folder: Path) -> str:
+    elsewhere = f" --database {shlex.quote(str(folder))}" if folder != _default_folder() else ""
+    return f"run `crisprsift download_cas_profiles{elsewhere}`"
+
+
+def _damaged(folder: Path, error: Exception) -> DataError:
+    return DataError(f"the Cas profiles in {folder} are damaged ({error}): {_remedy(folder)}")
 
 
 def install(folder: Path, wheel: Path | None = None) -> None:
@@ -84,6 +117,7 @@ def install(folder: Path, wheel: Path | None = None) -> None:
             for member, name in _COPIED.items():
                 (staging / name).write_bytes(archive.read(member))
             hmmpress(_read_profiles(archive.read("cctyper/data/Profiles.tar.gz")), staging / _STEM)
+        _build_seeds(staging).write(staging / _SEEDS)
         manifest = {
             "source": WHEEL,
             "sha256": WHEEL_SHA256,

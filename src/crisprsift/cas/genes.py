@@ -37,6 +37,10 @@ class CasGene:
     score: float
     votes: Mapping[str, float]
     protein: str = ""
+    profile: str = ""
+    genetic_code: int | None = None
+    is_broken: bool = False
+    is_cut: bool = False
 
 
 def gene_name(label: str) -> str:
@@ -62,3 +66,13 @@ def is_cas_gene(name: str) -> bool:
 def is_stray(name: str, neighbours: Collection[str]) -> bool:
     """Whether this is an everyday gene, such as cysH or dinG, away from the system that has adopted it."""
     return name in _ADOPTED_BY and _ADOPTED_BY[name].isdisjoint(neighbours)
+
+
+def is_core(name: str) -> bool:
+    """Whether an operon can be listed on this gene's account. Every listed one has such a gene."""
+    return name == "cas1" or is_effector(name) or subunit(name) not in (None, "cas3")
+
+
+def profile_gene(profile: str) -> str:
+    """The gene that a profile of the database finds."""
+    return gene_name(profile.partition("_")[0])

@@ -20,8 +20,8 @@ CSN2_REACH = 1500
 
 
 @dataclass(frozen=True, slots=True)
-class System:
-    """The interference genes that show one subtype."""
+class Signature:
+    """The interference genes that show one subtype, or only a type."""
 
     subtype: str
     genes: tuple[CasGene, ...]
@@ -32,28 +32,20 @@ class Operon:
     """A run of Cas genes in contig order. It holds no system, one, or several."""
 
     genes: tuple[CasGene, ...]
-    systems: tuple[System, ...]
-
-
-def distance(genes: Sequence[CasGene], start: int, end: int) -> int:
-    """Bases between the span of the genes and a range; 0 if they touch or overlap."""
-    first, last = min(gene.start for gene in genes), max(gene.end for gene in genes)
-    return max(0, first - end - 1, start - last - 1)
-
-
-def has_cas1_and_cas2(genes: Iterable[CasGene]) -> bool:
-    names = {part for gene in genes for part in gene.name.split("-")}
-    return {"cas1", "cas2"} <= names
+    systems: tuple[Signature, ...]
 
 
 def find_operons(genes: Sequence[CasGene], start: int, end: int) -> list[Operon]:
-    """The operons among the genes found between `start` and `end` of one contig.
+    """The operons among the genes found between `start` and `end` of one contig. Each is judged on its own.
 
     A run with no system, no cas1 and no effector is dropped: its members are relatives of Cas
     proteins, such as helicases and nucleases, that most genomes have.
     """
-    names = {gene.name for gene in genes}
-    genes = [gene for gene in genes if not is_stray(gene.name, names)]
+    operons = (Operon(run, (*_complexes(run), *_single_effectors(run, start, end))) for run in _runs(genes))
+    return [operon for operon in operons if operon.systems or any(g.name == "cas1" for g in operon.genes)]
+
+
+def _runs(genes: Sequence[CasGene]) -> Iterator[tuple[CasGene, ...]]:
     runs: list[list[CasGene]] = []
     reach = 0
     for gene in sorted(genes, key=lambda gene: (gene.start, gene.end)):
@@ -61,15 +53,13 @@ def find_operons(genes: Sequence[CasGene], start: int, end: int) -> list[Operon]
             runs.append([])
         runs[-1].append(gene)
         reach = max(reach, gene.end)
-    operons = (Operon(tuple(run), (*_complexes(run), *_single_effectors(run, start, end))) for run in runs)
-    return [
-        operon
-        for operon in operons
-        if operon.systems or any(g.name == "cas1" or is_effector(g.name) for g in operon.genes)
-    ]
+    for run in runs:
+        names = {gene.name for gene in run}
+        kept = [gene for gene in run if not is_stray(gene.name, names)]
+        yield from [tuple(run)] if len(kept) == len(run) else _runs(kept)
 
 
-def _favourites(votes: Mapping[str, float]) -> set[str]:
+def favourites(votes: Mapping[str, float]) -> set[str]:
     top = max(votes.values(), default=0)
     return {subtype_of(variant) for variant, weight in votes.items() if weight == top > 0}
 
@@ -82,21 +72,22 @@ def _tally(genes: Iterable[CasGene], subtypes: set[str]) -> set[str]:
         for variant, weight in gene.votes.items():
             if subtype_of(variant) in subtypes:
                 total[variant] = round(total.get(variant, 0) + weight, 6)
-    return _favourites(total)
+    return favourites(total)
 
 
-def _complexes(genes: Sequence[CasGene]) -> Iterator[System]:
+def _complexes(genes: Sequence[CasGene]) -> Iterator[Signature]:
     """Class 1 systems: the likeliest of each type, then any that the leftover genes show."""
     for cas_type in ("I", "III", "IV"):
         members = [
-            gene for gene in genes if subunit(gene.name) and cas_type in map(type_of, _favourites(gene.votes))
+            gene for gene in genes if subunit(gene.name) and cas_type in map(type_of, favourites(gene.votes))
         ]
         enough = _is_complex(members, genes)
-        while enough and (subtype := _elect(members, genes, cas_type)):
-            own = [gene for gene in members if subtype in _favourites(gene.votes)]
+        while enough:
+            subtype = _elect(members, genes, cas_type) or cas_type
+            own = [gene for gene in members if subtype in favourites(gene.votes)]
             rest = [gene for gene in members if gene not in own]
             enough = bool(own) and _count_subunits(rest) >= MIN_RIVAL_SUBUNITS
-            yield System(subtype, tuple(own if enough else members))
+            yield Signature(subtype, tuple(own if enough else members))
             members = rest
 
 
@@ -109,7 +100,7 @@ def _is_complex(members: Sequence[CasGene], operon: Sequence[CasGene]) -> bool:
     sure = [gene for gene in members if gene.score >= SURE_SCORE and subunit(gene.name) != "cas3"]
     if _count_subunits(members) >= MIN_SUBUNITS:
         return bool(sure)
-    peculiar = any(len(_favourites(gene.votes)) == 1 for gene in sure)
+    peculiar = any(len(favourites(gene.votes)) == 1 for gene in sure)
     return peculiar and any(gene.name == "cas1" for gene in operon)
 
 
@@ -119,7 +110,7 @@ def _elect(members: Sequence[CasGene], operon: Sequence[CasGene], cas_type: str)
     leaders = _tally(members, {subtype for subtype in voted if type_of(subtype) == cas_type})
     for subtype in sorted(leaders):
         if (
-            _count_subunits(g for g in members if _favourites(g.votes) & leaders == {subtype})
+            _count_subunits(g for g in members if favourites(g.votes) & leaders == {subtype})
             >= MIN_RIVAL_SUBUNITS
         ):
             return subtype  # it stands on its own genes, whatever ties with it
@@ -130,11 +121,11 @@ def _elect(members: Sequence[CasGene], operon: Sequence[CasGene], cas_type: str)
     return leaders.pop() if len(leaders) == 1 else None
 
 
-def _single_effectors(genes: Sequence[CasGene], start: int, end: int) -> Iterator[System]:
+def _single_effectors(genes: Sequence[CasGene], start: int, end: int) -> Iterator[Signature]:
     for gene in genes:
         if not is_effector(gene.name):
             continue
-        subtypes = _favourites(gene.votes)
+        subtypes = favourites(gene.votes)
         if gene.name.startswith("cas9"):
             seen_after = end - gene.end if gene.strand == "+" else gene.start - start
             if any(other.name == "csn2" for other in genes):
@@ -143,5 +134,4 @@ def _single_effectors(genes: Sequence[CasGene], start: int, end: int) -> Iterato
                 subtypes = {"II-C"}
         if len(subtypes) > 1:
             subtypes = _tally(genes, subtypes) if type_of(min(subtypes)) != "II" else set()
-        if len(subtypes) == 1:
-            yield System(subtypes.pop(), (gene,))
+        yield Signature(subtypes.pop() if len(subtypes) == 1 else type_of(min(favourites(gene.votes))), (gene,))

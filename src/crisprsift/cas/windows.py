@@ -1,86 +1,54 @@
 """The stretches of a contig that are searched for Cas genes."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Protocol
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from crisprsift.cas.genes import CasGene
-from crisprsift.core.arrays import Array, Flag
-from crisprsift.core.errors import DataError
-from crisprsift.sequence.dna import canonical, reverse_complement
+from crisprsift.core.findings import opposite
+from crisprsift.sequence.dna import canonical
 
-# A row without its copies is checked by a word of its consensus, short enough to survive mutations.
-_WORD = 10
-
-
-class GeneSearch(Protocol):
-    @property
-    def checksums(self) -> tuple[tuple[str, str], ...]: ...
-
-    def find_genes(self, sequence: str, arrays: list[tuple[int, int]]) -> list[CasGene]: ...
+# 1-based and inclusive.
+Span = tuple[int, int]
+# The genes of a sequence, given the places in it to start from.
+GeneSearch = Callable[[str, Sequence[Span]], list[CasGene]]
 
 
-@dataclass(frozen=True, slots=True)
-class Window:
-    """The merged flanks of neighbouring arrays, which are keyed by their row."""
-
-    start: int
-    end: int
-    sequence: str
-    contig_length: int
-    arrays: Mapping[int, Array]
-
-    def find_genes(self, search: GeneSearch) -> list[CasGene]:
-        """Gene callers favour one strand slightly, so a window and its mirror image are searched alike."""
-        sequence = canonical(self.sequence)
-        is_flipped = sequence != self.sequence
-
-        def to_contig(first: int, last: int) -> tuple[int, int]:
-            if is_flipped:
-                return self.end + 1 - last, self.end + 1 - first
-            return self.start - 1 + first, self.start - 1 + last
-
-        def to_window(array: Array) -> tuple[int, int]:
-            if is_flipped:
-                return self.end + 1 - array.end, self.end + 1 - array.start
-            return array.start + 1 - self.start, array.end + 1 - self.start
-
-        genes = []
-        for gene in search.find_genes(sequence, [to_window(array) for array in self.arrays.values()]):
-            start, end = to_contig(gene.start, gene.end)
-            strand = "+" if (gene.strand == "+") != is_flipped else "-"
-            genes.append(replace(gene, start=start, end=end, strand=strand))
-        return genes
+def windows_around(spans: Iterable[Span], reach: int, length: int) -> list[Span]:
+    """Those that overlap are merged."""
+    windows: list[Span] = []
+    for start, end in sorted(spans):
+        first, last = max(1, start - reach), min(length, end + reach)
+        if windows and first <= windows[-1][1]:
+            first, earlier = windows.pop()
+            last = max(last, earlier)
+        windows.append((first, last))
+    return windows
 
 
-def cut_windows(contig: str, arrays: Mapping[int, Array], flank: int) -> Iterator[Window]:
-    groups: list[dict[int, Array]] = []
-    reach = 0
-    for row, array in sorted(arrays.items(), key=lambda item: item[1].start):
-        _check_match(array, contig)
-        if not groups or array.start - flank > reach:
-            groups.append({})
-        groups[-1][row] = array
-        reach = max(reach, array.end + flank)
-    if any(Flag.SPANS_ORIGIN in array.flags for array in arrays.values()):
-        contig += contig[: min(reach - len(contig), len(contig))]
-    for group in groups:
-        start = max(1, min(array.start for array in group.values()) - flank)
-        end = min(len(contig), max(array.end for array in group.values()) + flank)
-        yield Window(start, end, contig[start - 1 : end], len(contig), group)
+def genes_in(contig: str, window: Span, spans: Iterable[Span], search: GeneSearch) -> list[CasGene]:
+    """Gene callers favour one strand slightly, so a window and its mirror image are searched alike."""
+    start, end = window
+    sequence = canonical(contig[start - 1 : end])
+    inside = [(first, last) for first, last in spans if start <= first <= end]
+    if sequence == contig[start - 1 : end]:
+        genes = search(sequence, [(first + 1 - start, last + 1 - start) for first, last in inside])
+        return [replace(gene, start=gene.start + start - 1, end=gene.end + start - 1) for gene in genes]
+    genes = search(sequence, [(end + 1 - last, end + 1 - first) for first, last in inside])
+    return [
+        replace(gene, start=end + 1 - gene.end, end=end + 1 - gene.start, strand=opposite(gene.strand))
+        for gene in genes
+    ]
 
 
-def _check_match(array: Array, contig: str) -> None:
-    found = array.place_in(contig)
-    if len(found) <= array.end - array.start:
-        problem = f"the contig has only {len(contig):,} nt"
-    elif not (found == array.sequence if array.repeats else _holds_repeat(found, array.consensus)):
-        problem = "the contig has another sequence there"
-    else:
-        return
-    raise DataError(f"{array.array_id} doesn't match the FASTA: {problem}; is the table from this assembly?")
-
-
-def _holds_repeat(sequence: str, repeat: str) -> bool:
-    words = {repeat[at : at + _WORD] for at in range(max(1, len(repeat) - _WORD + 1))}
-    return any(word in sequence or reverse_complement(word) in sequence for word in words)
+def opened(circle: str, spans: Sequence[Span]) -> tuple[str, int, list[Span]]:
+    """A circular contig, cut as far from any span as can be: its sequence, the bases moved to its end, its spans."""
+    size = len(circle)
+    ranges = windows_around((((start - 1) % size + 1, (start - 1) % size + 1 + end - start) for start, end in spans), 0, 2 * size)
+    following = [*(start for start, _ in ranges[1:]), ranges[0][0] + size]
+    gap, end = max((start - end - 1, end) for (_, end), start in zip(ranges, following, strict=True))
+    moved = (end + gap // 2) % size
+    line = circle[moved:] + circle[:moved]
+    # A middle base goes to both ends, so that the other strand is cut alike.
+    line += line[: gap % 2]
+    starts = [(start - 1 - moved) % size + 1 for start, _ in spans]
+    return line, moved, [(at, at + end - start) for at, (start, end) in zip(starts, spans, strict=True)]

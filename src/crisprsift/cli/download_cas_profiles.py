@@ -29,6 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
     folder = database.locate(arguments.database)
     try:
         database.load(folder)
+        database.load_seeds(folder)
     except DataError:
         database.install(folder, arguments.wheel)
     print(f"The Cas profiles are in {folder}", file=sys.stderr)

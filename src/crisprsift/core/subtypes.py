@@ -29,3 +29,8 @@ def subtype_of(label: str) -> str:
 
 def type_of(subtype: str) -> str:
     return subtype.partition("-")[0]
+
+
+def is_subtype(label: str) -> bool:
+    """Whether it is more than a bare type, or a word such as `unassigned`."""
+    return "-" in label
