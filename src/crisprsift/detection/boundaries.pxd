@@ -8,6 +8,8 @@ cimport cython
 cdef class Columns:
     cdef Copy[64] copies
     cdef Index count
+    # Known ends are looked up only for what has the shape of an array.
+    cdef bint is_settling
     cdef Matcher _matcher
     cdef bint _by_likelihood
     cdef KnownEnds _known_ends

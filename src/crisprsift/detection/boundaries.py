@@ -248,7 +248,7 @@ class Columns:
     @cython.exceptval(check=False)
     def _reach_of_family(self, reach: Index) -> Index:
         """A few copies, or a last column that varies, leave an end in doubt. Known repeats settle it."""
-        if self._known_ends is None or not 0 < reach < _MAX_REACH - _FAMILY_OUTWARDS:
+        if not self.is_settling or self._known_ends is None or not 0 < reach < _MAX_REACH - _FAMILY_OUTWARDS:
             return reach
         best: Index = reach
         best_score: Real = self._family_score(cython.address(best), -1)

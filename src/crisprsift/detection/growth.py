@@ -17,15 +17,16 @@ from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
 SHORTEST_PAIR = 14
 
 # Most seeds lead nowhere, so at first only this many copies are followed on each side.
-_NEAR_COPIES = cython.declare(Index, 12)
+_NEAR_COPIES = cython.declare(Index, 6)
 # Nearly all arrays settle in two rounds.
 _ROUNDS = cython.declare(Index, 3)
-# A repeat this much too short will not grow enough in later rounds.
+# A repeat or spacer this far outside its range will not come within it in later rounds.
 _HOPELESS_SHORTFALL = 4
 # The ends of a seed may be spacer that two copies share by chance, but a short one needs all of its bases.
 _PROBE_TRIM = cython.declare(Index, 1)
 # What the buffer of a consensus has room for.
 _WIDEST_TIP = cython.declare(Index, 20)
+_SHORTEST_ARM = cython.declare(Index, 5)
 _SHORTEST_PAIR = cython.declare(Index, SHORTEST_PAIR)
 _LONGEST_REPEAT = cython.declare(Index, LONGEST_REPEAT)
 _MAX_COPIES = cython.declare(Index, MAX_COPIES)
@@ -50,6 +51,8 @@ class Grower:
     _finds_tips: cython.bint
     _fewest: Index
     _shortest: Index
+    _longest: Index
+    _least_gap: Index
     _repeat: Profile
 
     def __init__(self, contig: Any, options: DetectionOptions) -> None:
@@ -59,12 +62,15 @@ class Grower:
         self._left_agreement, self._right_agreement = options.left_agreement, options.right_agreement
         self._finds_tips = options.extension == "likelihood"
         self._fewest = 2 if options.one_spacer else min(options.min_repeats, 3)
+        self._longest = options.max_repeat_length + _HOPELESS_SHORTFALL
+        self._least_gap = max(1, options.min_spacer_length - _HOPELESS_SHORTFALL)
         self._shortest = options.min_repeat_length - _HOPELESS_SHORTFALL
 
     def grow(self, start: Index, end: Index, shared: Index, period: Index, is_turned: cython.bint) -> None:
         """From a seed that spans `start` to `end`, and whose first `shared` bases recur."""
         with cython.nogil:
             self._matcher.turn(is_turned)
+            self._columns.is_settling = False
             length: Index = min(shared - 2 * _PROBE_TRIM * (shared > _SHORTEST_PAIR), _LONGEST_REPEAT)
             start = (self._matcher.size - end if is_turned else start) + (shared - length) // 2
             self._repeat = self._matcher.profile_at(start, length)
@@ -78,6 +84,7 @@ class Grower:
             if _sorts_after_its_mirror(cython.address(self._repeat)):
                 self._matcher.turn(not self._matcher.is_turned)
                 self._walker.mirror()
+            self._columns.is_settling = True
             self._converge(_MAX_COPIES)
 
     @property
@@ -130,7 +137,11 @@ class Grower:
             if round and _are_same(cython.address(before), cython.address(self._repeat)):
                 break
             anchor: Copy = Copy(0, 0, -1)
-            if (_SHORTEST_PAIR if count == 2 else self._shortest) <= length < period:
+            if (
+                (_SHORTEST_PAIR if count == 2 else self._shortest)
+                <= length
+                <= min(self._longest, period - self._least_gap)
+            ):
                 anchor = self._anchor()
             if anchor.errors < 0:
                 self._repeat.length = 0
@@ -169,10 +180,21 @@ class Grower:
             self._left_agreement if is_turned else self._right_agreement,
             middle + tip,
         )
+        is_one_arm: cython.bint = has_tip and min(left, right) < _SHORTEST_ARM
         index: Index
         for index in range(self._columns.count):
             columns[index].start += repeat.tip_start - left
             columns[index].end += right - (length - repeat.tip_end)
+            if is_one_arm and left > right:
+                columns[index].end = columns[index].start + left
+            elif is_one_arm:
+                columns[index].start = columns[index].end - right
+        if is_one_arm:
+            # What looked like a tip and an arm is neither, and the other arm is still to be found.
+            middle += 0 if left > right else tip
+            right *= right >= left
+            left *= right == 0
+            has_tip, tip, repeat.slack = False, 0, 0
         repeat.length = (left + tip + right) * (left + tip + right <= _LONGEST_REPEAT)
         repeat.tip_start = left if has_tip else repeat.length // 2
         repeat.tip_end = repeat.tip_start + tip

@@ -164,30 +164,35 @@ class Matcher:
         best_rank: Index = 1 << 30
         every: Word = ~cython.cast(Word, 0)
         near_mask: Word = ~(every << self._near_arm)
-        newest: Word = cython.cast(Word, 1) << (self.length - 1)
-        # The window of the contig, as a word for each base, slides on by one shift.
-        windows = cython.declare(cython.ulonglong[6], [0, 0, 0, 0, 0, 0])
+        top: Index = self.length - 1
+        # The window of the contig slides on by one shift: each base's two bits, and whether it is known.
+        low: Word = 0
+        high: Word = 0
+        known: Word = 0
+        its_low: Word = self._columns[1] | self._columns[3]
+        its_high: Word = self._columns[2] | self._columns[3]
+        its_known: Word = self._columns[0] | its_low | its_high
         # The columns that match, for the last 16 places.
         matches = cython.declare(cython.ulonglong[16])
         shortest: Index = max(-self._slack, self.fixed - 1 - self.length)
-        code: cython.int
         at: Index
         longer: Index
         last = min(last, self.size - self.length - shortest)
         for at in range(first + shortest - self.length + 1, last + self._slack + 1):
-            for code in range(4):
-                windows[code] >>= 1
-            windows[self._code(at + self.length - 1)] |= newest
-            matches[at & 15] = 0
-            for code in range(4):
-                matches[at & 15] |= windows[code] & self._columns[code]
+            code: Word = self._code(at + self.length - 1)
+            low = low >> 1 | (code & 1) << top
+            high = high >> 1 | (code >> 1 & 1) << top
+            known = known >> 1 | (~code >> 2 & 1) << top
+            matches[at & 15] = ~(low ^ its_low | high ^ its_high) & known & its_known
             start: Index = at - self._slack
             if start < first:
                 continue
             if 0 <= best.errors <= enough and start > best.start + self.length // 2:
                 break
             near: Word = matches[start & 15] & near_mask
-            if self._slack and 0 <= best.errors < self._near_arm - _count_bits(near):
+            if self._slack and 0 <= (best.errors if enough < 0 else enough) < self._near_arm - _count_bits(
+                near
+            ):
                 continue
             for longer in range(shortest, min(self._slack, self.size - self.length - start) + 1):
                 far: Word = matches[(start + longer) & 15] & ~near_mask | self._tip_columns

@@ -27,7 +27,7 @@ class DetectionOptions(Options):
     min_spacer_length: int = option(18, "shortest typical spacer", minimum=5, maximum=500)
     max_spacer_length: int = option(79, "longest typical spacer", minimum=5, maximum=500)
     seed_length: int = option(
-        6,
+        7,
         "length of a seed; neighbouring copies must share it exactly, and 5 bases more",
         minimum=4,
         maximum=14,

@@ -1,7 +1,6 @@
 """From a contig's seeds to its arrays."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,7 +9,8 @@ from crisprsift.core.arrays import FLANK_LENGTH, MAX_COPIES, Array, Flag, are_de
 from crisprsift.core.errors import DataError
 from crisprsift.detection.copies import SOUND_EDITS, SPACER_SLACK
 from crisprsift.detection.growth import SHORTEST_PAIR, Grower
-from crisprsift.detection.options import LONGEST_REPEAT, DetectionOptions
+from crisprsift.detection.options import DetectionOptions
+from crisprsift.detection.seed_order import SeedOrder
 from crisprsift.detection.seeds import Seed
 
 
@@ -42,32 +42,19 @@ class Candidate(NamedTuple):
         return [right[0] - left[1] for left, right in pairwise(self.copies)]
 
 
-def refine_seeds(contig: memoryview, seeds: Iterable[Seed], options: DetectionOptions) -> list[Candidate]:
-    """The candidates that a contig's seeds lead to, from left to right and without overlaps.
-
-    The best seed is grown first, and those among its copies not at all. No choice goes by position or strand.
-    """
+def refine_seeds(contig: memoryview, seeds: list[Seed], options: DetectionOptions) -> list[Candidate]:
+    """The candidates that a contig's seeds lead to, from left to right and without overlaps."""
     ranked: list[tuple[int, Candidate]] = []
     grower = Grower(contig, options)
-    by_place = sorted(seeds)
-    starts = [seed[1] for seed in by_place]
-    is_spent = bytearray(len(by_place))
-    for index in sorted(range(len(by_place)), key=[-seed[-1] for seed in by_place].__getitem__):
-        if is_spent[index]:
-            continue
-        _, start, end, shared, period, is_turned, rank = by_place[index]
+    order = SeedOrder(seeds)
+    while seed := order.take():
+        _, start, end, shared, period, is_turned, rank = seed
         grower.grow(start, end, shared, period, is_turned)
-        if candidate := _shaped(grower, options):
+        if _shaped(grower, options):
             grower.settle()
-            candidate = _shaped(grower, options)
-        if candidate:
-            ranked.append((rank, candidate))
-        start, end = grower.span
-        for other in range(bisect_left(starts, start - LONGEST_REPEAT), bisect_left(starts, end)):
-            # A seed's ends may be spacer.
-            _, its_start, its_end, shared, _, _, _ = by_place[other]
-            if start <= its_start + shared // 2 and its_end - shared // 2 <= end:
-                is_spent[other] = True
+            if candidate := _shaped(grower, options):
+                ranked.append((rank, candidate))
+        order.spend(*grower.span)
     return _without_overlaps(ranked, options)
 
 

@@ -9,7 +9,7 @@ from array import array
 from typing import Any
 
 import cython
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcmp, memcpy
 
 from crisprsift.detection.options import SAMPLING_SHORTFALL, DetectionOptions
 from crisprsift.sequence.dna import COMPLEMENTS, IUPAC_CODES
@@ -30,6 +30,8 @@ Seed = tuple[int, int, int, int, int, int, int]
 
 _FIELDS = cython.declare(Index, 7)
 _BUFFERED_SEEDS = cython.declare(Index, 1024)
+# It stays in the first-level cache, and two 7-mers share each place.
+_TABLE_SIZE = 1 << 13
 _NEVER = -(1 << 20)
 # A word that recurs more often than this within a period is of a simple sequence.
 _MAX_RECURRENCES = cython.declare(Index, 4)
@@ -43,7 +45,7 @@ _MIN_SCORE = cython.declare(cython.int, 16)
 # One of a one-spacer array's two copies is often degenerate.
 _MIN_PAIR_SCORE = cython.declare(cython.int, 13)
 # One arm of a hairpin whose tip varies scores less, and counts if a third copy of it is there to be seen.
-_MIN_ARM_SCORE = cython.declare(cython.int, 11)
+_MIN_ARM_SCORE = cython.declare(cython.int, 12)
 _MAX_SCORE_DROP = cython.declare(cython.int, 6)
 # Spacers that start or end alike make the shared stretch this much longer than the repeat.
 _CHANCE_OVERHANG = cython.declare(Index, 10)
@@ -90,12 +92,12 @@ class SeedScanner:
     _stop: Index
 
     def __init__(self, options: DetectionOptions) -> None:
-        self._word_length = min(options.seed_length, 6)
+        self._word_length = min(options.seed_length, 7)
         # Bits 1 and 2 tell the four bases apart.
         self._word_mask = int.from_bytes((b"\x06" * self._word_length).ljust(8, b"\0"), sys.byteorder)
         self._is_exhaustive = options.exhaustive
         self._min_exact = options.seed_length + SAMPLING_SHORTFALL * (not options.exhaustive)
-        self._has_short_cut = self._word_length == 6 and self._min_exact >= 11
+        self._has_short_cut = self._word_length == 7 and self._min_exact >= 12
         self._min_period = options.min_repeat_length + options.min_spacer_length
         self._n_periods = options.max_repeat_length + options.max_spacer_length - self._min_period + 1
         self._max_shared = options.max_repeat_length + _CHANCE_OVERHANG
@@ -112,7 +114,7 @@ class SeedScanner:
         """Contig i is `bases[offsets[i] : offsets[i + 1]]`."""
         assert len(bases) >= offsets[count] + PADDING
         self._seeds = []
-        self._last_seen = array("i", [_NEVER]) * 4096
+        self._last_seen = array("i", [_NEVER]) * _TABLE_SIZE
         self._explored = array("q", bytes(8 * self._n_periods))
         contig: Index
         self._bases = bases
@@ -148,10 +150,11 @@ class SeedScanner:
         last_seen: cython.p_int = cython.address(self._last_seen[0])
         seen_before: cython.p_int = cython.address(self._seen_before[0])
         mask: Word = self._word_mask
-        n_periods: cython.size_t = self._n_periods
         stop: Index = self._stop - self._min_period - self._word_length + 1
         at: Index = self._start
         turn: Index
+        # Nothing is stored ahead of `at`, so one bound tells a hit. A few just out of reach pass it too.
+        too_far: cython.int = at - self._n_periods
         while at < stop:
             for turn in range(store_step * look_step):
                 if turn % store_step == 0:
@@ -159,28 +162,30 @@ class SeedScanner:
                     seen_before[(at + turn) & 1023] = last_seen[slot]
                     last_seen[slot] = at + turn
                 if turn % look_step == 0:
-                    seen: Index = last_seen[_slot(ahead + at + turn, mask)]
-                    if cython.unlikely(cython.cast(cython.size_t, at + turn - seen) < n_periods):
-                        self._try_hits(at + turn, seen)
+                    is_hit: cython.bint = last_seen[_slot(ahead + at + turn, mask)] > too_far
+                    if cython.unlikely(is_hit):
+                        self._try_hits(at + turn)
             at += store_step * look_step
+            too_far += store_step * look_step
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _try_hits(self, at: Index, first: Index) -> cython.int:
-        """The word a shortest period after `at` was last seen at `first`."""
+    def _try_hits(self, at: Index) -> cython.int:
+        """Try the places at which the word a shortest period after `at` was last seen."""
         bases: cython.p_const_uchar = cython.address(self._bases[0])
         second: cython.p_const_uchar = bases + at + self._min_period
+        first: Index = self._last_seen[_slot(second, self._word_mask)]
         for _ in range(_MAX_RECURRENCES):
-            if first < self._start or at - first >= self._n_periods:
+            if first < self._start or not 0 <= at - first < self._n_periods:
                 break
-            # A match of 11 reaches three bases past a word of 6, on one side or the other.
+            # A match of 12 reaches three bases past a word of 7, on one side or the other.
             if (
                 not self._has_short_cut
                 or first < 3
                 or (_word(bases + first - 3) == _word(second - 3))
-                | (_word(bases + first + 1) == _word(second + 1))
+                | (_word(bases + first + 2) == _word(second + 2))
             ):
                 self._try_match(first, at - first)
             first = self._seen_before[first & 1023]
@@ -287,13 +292,20 @@ class SeedScanner:
     @cython.exceptval(-1, check=False)
     def _has_third_arm(self, first: Index, last: Index, shared: Index, period: Index) -> cython.int:
         """Whether so short a stretch recurs, all but its ends, about a period before `first` or after `last`."""
-        length: Index = shared - 2
-        return (
-            self._most_matches(first + 1, first + 1 + length, first + 1 - period - _NEARBY, 2 * _NEARBY + 1)
-            == length
-            or self._most_matches(last + 1, last + 1 + length, last + 1 + period - _NEARBY, 2 * _NEARBY + 1)
-            == length
-        )
+        bases: cython.p_const_uchar = cython.address(self._bases[0])
+        side: Index
+        at: Index
+        for side in range(2):
+            own: Index = (last if side else first) + 1
+            expected: Index = own + (period if side else -period)
+            for at in range(
+                max(expected - _NEARBY, self._start), min(expected + _NEARBY, self._stop - shared + 2) + 1
+            ):
+                if _word(bases + at) == _word(bases + own) and not memcmp(
+                    bases + at, bases + own, shared - 2
+                ):
+                    return True
+        return False
 
     @cython.cfunc
     @cython.nogil
@@ -350,9 +362,9 @@ def _word(bases: cython.p_const_uchar) -> Word:
 @cython.nogil
 @cython.exceptval(check=False)
 def _slot(bases: cython.p_const_uchar, mask: Word) -> Index:
-    """A word's place in the table. On a little-endian machine, this multiplier gives each 6-mer its own."""
-    multiplier: Word = 0x0200080020008000
-    return (_word(bases) & mask) * multiplier >> 52
+    """A word's place in the table. On a little-endian machine, this multiplier spreads 7-mers evenly."""
+    multiplier: Word = 0x6000080002008020
+    return (_word(bases) & mask) * multiplier >> 51
 
 
 @cython.cfunc

@@ -260,7 +260,7 @@ class FastaParser:
             length += width
             n_lines += line_end < stop
             at = line_end + 1
-        if not _upper_case(bases, self._n_bases, length):
+        if not (_is_plain(bases, self._n_bases, length) or _upper_case(bases, self._n_bases, length)):
             length = self._normalise(bases, self._n_bases, length)
         if self._invalid_byte < 0:
             self._at, self._n_bases = stop, length
@@ -320,17 +320,27 @@ def _find(text: Text, byte: cython.int, start: Index, stop: Index) -> Index:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _upper_case(bases: Bytes, start: Index, stop: Index) -> cython.int:
-    """Upper-case in place, and tell whether all is A, C, G, T or N. Branchless, so that it vectorises."""
+    """Upper-case in place, and tell whether that makes it plain."""
+    at: Index
+    first: cython.p_uchar = cython.address(bases[start])
+    for at in range(stop - start):
+        letter: cython.uchar = first[at] - ord("a")
+        first[at] -= 32 if letter < 26 else 0
+    return _is_plain(bases, start, stop)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _is_plain(bases: Bytes, start: Index, stop: Index) -> cython.int:
+    """Whether all is A, C, G, T or N. Branchless, so that it vectorises."""
     at: Index
     other: cython.uchar = 0
     for at in range(start, stop):
-        letter: cython.uchar = bases[at] - ord("a")
-        base: cython.uchar = bases[at] - (32 if letter < 26 else 0)
-        bases[at] = base
-        not_a: cython.uchar = base ^ ord("A")
-        not_c_or_g: cython.uchar = (base | 4) ^ ord("G")
-        not_t: cython.uchar = base ^ ord("T")
-        not_n: cython.uchar = base ^ ord("N")
+        not_a: cython.uchar = bases[at] ^ ord("A")
+        not_c_or_g: cython.uchar = (bases[at] | 4) ^ ord("G")
+        not_t: cython.uchar = bases[at] ^ ord("T")
+        not_n: cython.uchar = bases[at] ^ ord("N")
         other |= min(not_a, not_c_or_g, not_t, not_n)
     return other == 0
 
