@@ -64,7 +64,8 @@ def core_matches(genome: Path, profiles: list) -> list[tuple[str, int, int, str,
             best[int(hit.name)] = max(best.get(int(hit.name), (0, "")), (hit.score, profile.name))
         pipeline.clear()
     return [
-        (genes[at][0], genes[at][1].begin, genes[at][1].end, name, score) for at, (score, name) in best.items()
+        (genes[at][0], genes[at][1].begin, genes[at][1].end, name, score)
+        for at, (score, name) in best.items()
     ]
 
 

@@ -95,7 +95,10 @@ class Pipeline:
         check_names(samples)
         folder = Path(folder)
         refuse_overwrite([folder / name for name in RESULT_FILES], (sample.source for sample in samples))
-        added = {ARRAYS: [name for step in self._array_steps for name in names(step.columns)]}
+        added: dict[ResultTable[Any], list[str]] = {
+            ARRAYS: [name for step in self._array_steps for name in names(step.columns)]
+        }
+        added |= {table: [] for step in self._array_steps for table in step.tables}
         with (
             made_folder(folder),
             closing(Results(folder, added)) as results,
@@ -115,12 +118,15 @@ class Pipeline:
     def _collect(
         self, samples: Sequence[Sample], results: Results, on_sample: OnSample | None
     ) -> list[SampleSummary]:
-        summaries = {}
+        summaries: dict[str, SampleSummary] = {}
 
         def add(table: ResultTable[Any], record: Any) -> None:
             results.add(table, table.cells(record))
 
         def add_sample(summary: SampleSummary) -> None:
+            # A step that reads the file again meets the same fault.
+            if (earlier := summaries.get(summary.sample.name)) and earlier.error:
+                return
             summaries[summary.sample.name] = summary
             add(SAMPLES, summary)
             if on_sample:

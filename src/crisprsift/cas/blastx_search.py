@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from crisprsift.cas.genes import CasGene
-from crisprsift.cas.reference import read_proteins
 from crisprsift.cas.operons import Operon, find_operons
+from crisprsift.cas.reference import read_proteins
 from crisprsift.cas.windows import Span, genes_in, windows_around
 from crisprsift.core.errors import DataError
 from crisprsift.formats.sequences import Replicon

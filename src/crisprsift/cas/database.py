@@ -29,7 +29,6 @@ from crisprsift.formats.outputs import output_folder
 
 WHEEL = "cctyper==1.9.0"
 WHEEL_SHA256 = "9d1113ef7f6e375253986bc60740942a404b0439e1333da6ed2520ac0224cca7"
-N_PROFILES = 705
 
 _STEM = "cas_profiles"
 _MANIFEST = f"{_STEM}.json"
@@ -91,8 +90,9 @@ def _build_seeds(folder: Path) -> SeedIndex:
     try:
         with HMMFile(path, db=False) as file:
             profiles = list(file)
-        if len(profiles) != N_PROFILES:
-            raise ValueError(f"{path.name} is cut short")
+        with HMMPressedFile(folder / _STEM) as pressed:
+            if [each.name for each in pressed] != [each.name for each in profiles]:
+                raise ValueError(f"{path.name} is cut short")
     except (OSError, EOFError, ValueError, RuntimeError) as error:
         raise _damaged(folder, error) from error
     return SeedIndex.build(profiles)

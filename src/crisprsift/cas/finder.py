@@ -55,7 +55,11 @@ class SystemFinder:
     """Loads the profiles, or prepares blastx, at once: what is missing is reported before any work."""
 
     def __init__(
-        self, options: CasOptions, threads: int = 1, circular: bool = False, second_look: SecondLook | None = None
+        self,
+        options: CasOptions,
+        threads: int = 1,
+        circular: bool = False,
+        second_look: SecondLook | None = None,
     ) -> None:
         self._threads, self._circular, self._second_look = threads, circular, second_look
         self._search = _prepare_search(options)
@@ -65,8 +69,9 @@ class SystemFinder:
         """Each sample's arrays, if any are given, are checked against its contigs. Few contigs are held at a time."""
         results = ordered_map(self._search_batch, self._batches(samples), self._threads, _BATCHES_AHEAD)
         for _, group in groupby(results, lambda result: result.sample):
-            whole = next(group)
-            for part in group:
+            parts = iter(group)
+            whole = next(parts)
+            for part in parts:
                 whole.found.extend(part.found)
                 whole.lengths.update(part.lengths)
                 whole = whole._replace(error=whole.error or part.error)
@@ -109,7 +114,9 @@ class SystemFinder:
         found = []
         for operon in self._search.find_operons(line, places):
             own = list(describe_operon(operon, site))
-            if self._second_look and (remnant := self._second_look([each.system for each in own], contig.sequence)):
+            if self._second_look and (
+                remnant := self._second_look([each.system for each in own], contig.sequence)
+            ):
                 own = [each._replace(system=each.system._replace(remnant=remnant)) for each in own]
             found += own
         return sorted(found, key=lambda each: (each.system.start, each.system.end))
@@ -121,7 +128,9 @@ def _prepare_search(options: CasOptions) -> Search:
     if options.proteins:
         from crisprsift.cas.blastx_search import BlastxSearch
 
-        return BlastxSearch(options.proteins, options.blastx_evalue, options.blastx_identity, options.cas_flank)
+        return BlastxSearch(
+            options.proteins, options.blastx_evalue, options.blastx_identity, options.cas_flank
+        )
     from crisprsift.cas.profile_search import ProfileSearch
 
     return ProfileSearch(options.database)

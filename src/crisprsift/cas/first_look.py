@@ -35,7 +35,9 @@ def find_anchors(contigs: Sequence[str], index: SeedIndex, matcher: Matcher) -> 
 
 
 def _frame_around(segment: Segment, contig: str) -> str:
-    before, after = (min(residues, _CONTEXT) for residues in (segment.unmatched_before, segment.unmatched_after))
+    before, after = (
+        min(residues, _CONTEXT) for residues in (segment.unmatched_before, segment.unmatched_after)
+    )
     left, right = (before, after) if segment.is_forward else (after, before)
     start = segment.start - 3 * min(left, segment.start // 3)
     end = segment.end + 3 * min(right, (len(contig) - segment.end) // 3)

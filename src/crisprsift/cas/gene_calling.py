@@ -25,7 +25,10 @@ class Called(NamedTuple):
 def call_genes(sequence: str) -> Called:
     """Codes 4 and 25 have the same genes, which are given as code 4's."""
     standard = _finder(STANDARD).find_genes(sequence)
-    best, needed = Called(standard, STANDARD), _score(standard) + max(MIN_GAIN, MIN_GAIN_SHARE * _score(standard))
+    best, needed = (
+        Called(standard, STANDARD),
+        _score(standard) + max(MIN_GAIN, MIN_GAIN_SHARE * _score(standard)),
+    )
     if standard.metagenomic_bin is None:
         return best
     for code in (TGA_TRYPTOPHAN, TAG_GLUTAMINE):

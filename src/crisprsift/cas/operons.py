@@ -134,4 +134,6 @@ def _single_effectors(genes: Sequence[CasGene], start: int, end: int) -> Iterato
                 subtypes = {"II-C"}
         if len(subtypes) > 1:
             subtypes = _tally(genes, subtypes) if type_of(min(subtypes)) != "II" else set()
-        yield Signature(subtypes.pop() if len(subtypes) == 1 else type_of(min(favourites(gene.votes))), (gene,))
+        yield Signature(
+            subtypes.pop() if len(subtypes) == 1 else type_of(min(favourites(gene.votes))), (gene,)
+        )

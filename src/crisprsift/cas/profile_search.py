@@ -56,7 +56,9 @@ class ProfileSearch:
                         for gene in genes
                         if max(1, gene.start - MARGIN) < start or min(size, gene.end + MARGIN) > end
                     )
-        return find_operons([g for window in windows_around(spans, REACH, size) for g in searched[window]], 1, size)
+        return find_operons(
+            [g for window in windows_around(spans, REACH, size) for g in searched[window]], 1, size
+        )
 
     @contextmanager
     def _matcher(self) -> Iterator[Matcher]:

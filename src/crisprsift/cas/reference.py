@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crisprsift.cas.genes import gene_name, is_cas_gene
-from crisprsift.cas.operons import Operon
 from crisprsift.core.errors import DataError
+from crisprsift.core.subtypes import is_subtype
+from crisprsift.core.systems import Gene
 from crisprsift.formats.delimited import excerpt
+from crisprsift.formats.labels import one_word
 from crisprsift.formats.streams import read_lines
 
 _SUBTYPE = re.compile(r"(?<![A-Za-z0-9])(?:IV|VI?|I{1,3})-[A-Z]\d?(?![A-Za-z0-9])")
@@ -24,12 +26,13 @@ class Protein(NamedTuple):
     sequence: str
 
 
-def format_proteins(operon: Operon, sample: str, contig: str) -> Iterator[str]:
-    """FASTA records. Where systems share an operon, their shared genes have no one label and are left out."""
-    for system in operon.systems:
-        for gene in operon.genes if len(operon.systems) == 1 else system.genes:
-            origin = f"{sample}:{contig}:{gene.start}-{gene.end}"
-            yield f">{gene.name}|{system.subtype}|{origin}\n{gene.protein}\n"
+def labelled_protein(gene: Gene) -> str:
+    """Its FASTA record, if its system has a subtype."""
+    return (
+        f">{gene.name}|{gene.subtype}|{one_word(gene.gene_id)}\n{gene.protein}\n"
+        if is_subtype(gene.subtype)
+        else ""
+    )
 
 
 def read_proteins(path: Path) -> Iterator[Protein]:

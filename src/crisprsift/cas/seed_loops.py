@@ -176,7 +176,9 @@ def find_segments(
                         row: Size = entries[entry] >> 5
                         score: cython.int = _extend(
                             cython.address(scores[row, 0]), word, 1, drop, cython.address(after)
-                        ) + _extend(cython.address(scores[row - 1, 0]), word - 1, -1, drop, cython.address(before))
+                        ) + _extend(
+                            cython.address(scores[row - 1, 0]), word - 1, -1, drop, cython.address(before)
+                        )
                         if score < threshold:
                             continue
                         if at - 4 - before >= last_end:

@@ -22,7 +22,7 @@ SCALE = 4
 # a score may fall before extending stops, and what a segment must reach.
 WORD_SCORE = 12
 DROP = 7
-SEGMENT_SCORE = 24
+SEGMENT_SCORE = 27
 # A stop codon in a gene is rare, in a wrong frame common.
 _STOP_PENALTY = 2
 _UNKNOWN_PENALTY = 4
@@ -117,7 +117,9 @@ class SeedIndex(NamedTuple):
             count = seed_loops.find_segments(bases, starts, _CODONS, *index, *limits, buffer, found)
         profiles = (self.first_rows.searchsorted(found[:count, 4], "right") - 1).tolist()
         names, first_rows = self.names.tolist(), self.first_rows.tolist()
-        for (sequence, frame, first, last, row, score), at in zip(found[:count].tolist(), profiles, strict=True):
+        for (sequence, frame, first, last, row, score), at in zip(
+            found[:count].tolist(), profiles, strict=True
+        ):
             start, end = 3 * first + frame % 3, 3 * last + frame % 3
             if frame >= 3:
                 start, end = len(sequences[sequence]) - end, len(sequences[sequence]) - start

@@ -43,7 +43,9 @@ def genes_in(contig: str, window: Span, spans: Iterable[Span], search: GeneSearc
 def opened(circle: str, spans: Sequence[Span]) -> tuple[str, int, list[Span]]:
     """A circular contig, cut as far from any span as can be: its sequence, the bases moved to its end, its spans."""
     size = len(circle)
-    ranges = windows_around((((start - 1) % size + 1, (start - 1) % size + 1 + end - start) for start, end in spans), 0, 2 * size)
+    ranges = windows_around(
+        (((start - 1) % size + 1, (start - 1) % size + 1 + end - start) for start, end in spans), 0, 2 * size
+    )
     following = [*(start for start, _ in ranges[1:]), ranges[0][0] + size]
     gap, end = max((start - end - 1, end) for (_, end), start in zip(ranges, following, strict=True))
     moved = (end + gap // 2) % size

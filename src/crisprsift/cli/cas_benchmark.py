@@ -1,64 +1,83 @@
-"""Type each array from the cas genes around it, and score the calls made from repeats against them."""
+"""Link each array to its CRISPR-Cas systems, settle its call, and score the calls made from repeats.
+
+The systems come from find_cas (--systems), or from the same search of the assemblies (--fasta).
+"""
 
 import argparse
 import sys
+from collections.abc import Sequence
 
 from crisprsift.cas.metrics import METRIC_COLUMNS, Metrics
 from crisprsift.cas.options import CasOptions
-from crisprsift.cas.reference import format_proteins
+from crisprsift.cas.reference import labelled_protein
 from crisprsift.cli import command
 from crisprsift.core.errors import UsageError
+from crisprsift.core.systems import Gene
+from crisprsift.detection import DetectionOptions
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.outputs import Outputs
+from crisprsift.formats.samples import Sample
 from crisprsift.formats.spooling import in_sample_order
 from crisprsift.formats.streams import STANDARD_STREAM
+from crisprsift.formats.systems import read_systems
 from crisprsift.formats.table import ArrayReader, ArrayWriter
+from crisprsift.results.tables import CAS_GENES, SYSTEMS
 from crisprsift.steps.base import Context
-from crisprsift.steps.cas import TypeByCas
+from crisprsift.steps.cas import LinkToSystems, TypeByCas
 
-EXAMPLE = """cas_benchmark arrays.tsv --fasta genome.fna --metrics metrics.tsv -o typed.tsv
+EXAMPLE = """cas_benchmark arrays.tsv --systems systems.tsv --metrics metrics.tsv -o typed.tsv
+cas_benchmark arrays.tsv --fasta genome.fna -o typed.tsv
 cas_benchmark arrays.tsv --fasta genome.fna --method blastx --proteins cas.faa"""
+
+# What only a search has a use for.
+_WITH_FASTA = ("sample", "circular", "proteins", "systems_output", "genes_output", "write_proteins")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     command.add_tables(parser)
     parser.add_argument(
+        "--systems", action="append", default=[], metavar="FILE", help="find_cas's table, in place of --fasta"
+    )
+    parser.add_argument(
         "--fasta", nargs="+", action="extend", default=[], help="the assemblies that the arrays are from"
     )
     command.add_sample_names(parser)
+    parser.add_argument("--circular", action="store_true", help="take every contig for circular")
     command.add_output(parser)
     parser.add_argument("--metrics", metavar="FILE", help="score the repeat calls against the genes here")
+    parser.add_argument("--systems-output", metavar="FILE", help="keep the systems that were found here")
+    parser.add_argument("--genes-output", metavar="FILE", help="keep their genes here")
     parser.add_argument(
-        "--write-proteins", metavar="FILE", help="keep the typed operons' proteins here, for --proteins"
+        "--write-proteins", metavar="FILE", help="keep the typed systems' proteins here, for --proteins"
     )
     command.add_threads(parser)
-    command.add_step_options(parser, TypeByCas)
+    command.add_step_options(parser, LinkToSystems)
 
 
 def run(arguments: argparse.Namespace) -> None:
     options = command.options_from(arguments, CasOptions)
-    if not (arguments.fasta or arguments.sample_sheet or arguments.files_from):
-        raise UsageError("name the assemblies with --fasta, --sample-sheet or --files-from")
-    if arguments.write_proteins and options.method == "blastx":
-        raise UsageError("--write-proteins needs --method hmm: blastx calls no whole genes")
+    samples = _samples(arguments, options)
     tables = command.inputs_from(arguments.tables)
-    samples = command.samples_from(arguments, arguments.fasta)
-    sources = [sample.source for sample in samples]
+    sources = [*arguments.systems, *(sample.source for sample in samples or ())]
     if STANDARD_STREAM in tables and STANDARD_STREAM in sources:
-        raise UsageError("the table and the FASTA can't both come from standard input")
-    step = TypeByCas(options, arguments.threads)
+        raise UsageError(
+            f"the table and the {'FASTA' if samples else 'systems'} can't both come from standard input"
+        )
+    step: LinkToSystems
+    if samples:
+        step = TypeByCas(options, arguments.threads, detection=DetectionOptions(circular=arguments.circular))
+    else:
+        step = LinkToSystems(options)
+        step.systems = read_systems(arguments.systems)
     with Outputs(
         [*tables, *sources, options.proteins, arguments.sample_sheet, arguments.files_from]
     ) as outputs:
         table = outputs.open(arguments.output)
         scores = outputs.open(arguments.metrics) if arguments.metrics else None
-        if arguments.write_proteins:
-            proteins = outputs.open(arguments.write_proteins)
-            step.on_operon = lambda *found: proteins.writelines(format_proteins(*found))
+        context = _context(arguments, samples or (), outputs)
         reader = ArrayReader(tables)
         writer = ArrayWriter(table, step.take_over(reader))
         metrics = Metrics()
-        context = Context(samples, {})
         for array in in_sample_order(
             reader, samples, lambda each: command.progress(step.apply(each, context), "arrays")
         ):
@@ -71,3 +90,37 @@ def run(arguments: argparse.Namespace) -> None:
             for row in metrics.rows():
                 metrics_writer.write(row)
         command.write_provenance(arguments, outputs, step)
+
+
+def _samples(arguments: argparse.Namespace, options: CasOptions) -> list[Sample] | None:
+    """None if the systems are given."""
+    has_assemblies = bool(arguments.fasta or arguments.sample_sheet or arguments.files_from)
+    if has_assemblies == bool(arguments.systems):
+        raise UsageError(
+            "give either --systems, or the assemblies with --fasta, --sample-sheet or --files-from"
+        )
+    if has_assemblies:
+        if arguments.write_proteins and options.method == "blastx":
+            raise UsageError("--write-proteins needs --method hmm: blastx calls no whole genes")
+        return command.samples_from(arguments, arguments.fasta)
+    if options.method == "blastx":
+        raise UsageError("--method blastx needs --fasta, not --systems")
+    for name in _WITH_FASTA:
+        if getattr(arguments, name):
+            raise UsageError(f"--{name.replace('_', '-')} needs --fasta, not --systems")
+    return None
+
+
+def _context(arguments: argparse.Namespace, samples: Sequence[Sample], outputs: Outputs) -> Context:
+    targets = {SYSTEMS: arguments.systems_output, CAS_GENES: arguments.genes_output}
+    sinks = dict(command.table_sinks(outputs, targets))
+    if arguments.write_proteins:
+        proteins, on_gene = outputs.open(arguments.write_proteins), sinks.get(CAS_GENES)
+
+        def keep(gene: Gene) -> None:
+            proteins.write(labelled_protein(gene))
+            if on_gene:
+                on_gene(gene)
+
+        sinks[CAS_GENES] = keep
+    return Context(samples, sinks)

@@ -1,4 +1,4 @@
-"""Get the Cas profiles that cas_benchmark and run --cas need (130 MB on disk).
+"""Get the Cas profiles that find_cas, cas_benchmark and run --cas need (130 MB on disk).
 
 They are CRISPRCasTyper's (Russel et al. 2020, MIT licence), taken from its wheel through pip.
 None of its code is installed or run.

@@ -23,12 +23,13 @@ TOOLS = {
     "rf_validate": "score each array with a random forest",
     "featurize": "compute the features of each distinct repeat",
     "classify": "name each array's subtype and strand from its repeat",
-    "cas_benchmark": "type each array from its cas genes, and score the repeat calls",
+    "find_cas": "find every CRISPR-Cas system in assemblies",
+    "cas_benchmark": "settle each array's call by the cas genes, and score the repeat calls",
     "export_arrays": "write GFF3, BED, FASTA, CSV or MinCED's formats",
     "merge_results": "join batches' tables into a result folder",
     "make_report": "write one self-contained HTML report",
     "train_model": "train a subtype, validator or strand model",
-    "download_cas_profiles": "get the database that cas_benchmark needs",
+    "download_cas_profiles": "get the database that find_cas needs",
     "serve": "open a local upload page",
 }
 

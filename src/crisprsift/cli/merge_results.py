@@ -1,7 +1,8 @@
 """Join batches into one result folder, sorted by sample, contig and start.
 
 Give, in any order, each batch's final array table and whatever it has of: the per-repeat table, the
---rejected and --samples tables, and the --provenance records. An earlier result folder counts as a batch.
+--rejected and --samples tables, the systems and genes of find_cas, and the --provenance records.
+An earlier result folder counts as a batch.
 Batches must have been through the same steps, with the same settings and models.
 """
 

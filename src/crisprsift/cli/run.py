@@ -5,10 +5,12 @@ exit code is 1. If no input can be read, an earlier result in the folder stays.
 """
 
 import argparse
+import sys
 from contextlib import ExitStack
 from typing import Any
 
 from crisprsift.cli import command
+from crisprsift.cli.closing import closing_lines
 from crisprsift.cli.main import report_error
 from crisprsift.cli.messages import message_stream
 from crisprsift.core.errors import UsageError
@@ -80,4 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
                     print(summary.sample.name, file=log)
 
         summaries = pipeline.run(samples, arguments.output, on_sample)
-    return int(any(summary.error for summary in summaries))
+    if any(summary.error for summary in summaries):
+        return 1
+    print(*closing_lines(arguments.output), sep="\n", file=sys.stderr)
+    return 0

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from crisprsift.core.errors import DataError
 from crisprsift.core.findings import (
     REJECTING_STEPS,
+    Call,
     CasEvidence,
     Origin,
     Rejection,
@@ -121,6 +122,7 @@ class Array:
     subtyping: SubtypeCall | None = None
     transcription: StrandCall | None = None
     cas: CasEvidence | None = None
+    verdict: Call | None = None
     rejection: Rejection | None = None
     extra: Mapping[str, str] = field(default_factory=dict, hash=False)
 
@@ -157,6 +159,11 @@ class Array:
     @property
     def subtype(self) -> str | None:
         return (self.subtyping.subtype or None) if self.subtyping else None
+
+    @property
+    def call(self) -> tuple[str, ...]:
+        """The best answer. In a table from before there was one, that is the repeat's."""
+        return self.verdict.subtypes if self.verdict else (self.subtype,) if self.subtype else ()
 
     @property
     def probability(self) -> float | None:

@@ -15,6 +15,9 @@ PROBABILITY_DECIMALS = 3
 MIN_VALIDITY = 0.5
 REJECTING_STEPS = ("filter_arrays", "rf_validate")
 SHARED_REPEAT = "type_III_shares_type_I_repeat"
+FOREIGN_OPERON = "foreign_operon"
+# An array this near an operon is part of its locus: room for a leader and a gene that isn't cas.
+BESIDE = 2000
 
 
 def opposite(strand: str) -> str:
@@ -72,6 +75,22 @@ class KeyKmer(NamedTuple):
         return KeyKmer(kmer, position, self.strand if kmer == self.kmer else opposite(self.strand))
 
 
+class CallBasis(StrEnum):
+    """What a call rests on."""
+
+    REPEAT = "repeat"
+    GENES_NEARBY = "genes_nearby"
+    SISTER_ARRAY = "sister_array"
+    SYSTEM_ELSEWHERE = "system_elsewhere"
+
+
+class Call(NamedTuple):
+    """The best answer from all evidence: one or more subtypes, a bare type, or `unassigned`."""
+
+    subtypes: tuple[str, ...]
+    basis: tuple[str, ...] = ()
+
+
 class SubtypeCall(NamedTuple):
     subtype: str
     best_subtype: str = ""
@@ -84,6 +103,11 @@ class SubtypeCall(NamedTuple):
     strain: KnownStrain = KnownStrain()
     is_novel: bool | None = None
     key_kmers: tuple[KeyKmer, ...] = ()
+
+    def on_its_own(self) -> Call:
+        """The call of an array of which only the repeat is known."""
+        answer = self.type if self.subtype == UNASSIGNED else self.subtype
+        return Call((answer,), (CallBasis.REPEAT.value,)) if answer else Call((UNASSIGNED,))
 
     def mirrored(self, repeat_length: int) -> "SubtypeCall":
         """The call of the repeat's reverse complement."""
@@ -138,6 +162,8 @@ class CasEvidence(NamedTuple):
     is_window_cut: bool | None = None
     agreement: str = ""
     systems: tuple[str, ...] = ()
+    system_ids: tuple[str, ...] = ()
+    """Of the systems that the array is linked to, near or not."""
 
     def compared_with(self, called: str | None) -> "CasEvidence":
         """With the `agreement` between these genes and the repeat's subtype."""
@@ -148,7 +174,9 @@ class CasEvidence(NamedTuple):
             return self._replace(agreement="agree")
         # Without its own cas1 and cas2, a type III system uses the arrays of a type I system.
         borrows = set(map(type_of, systems)) == {"III"} and not self.has_cas1_and_cas2
-        return self._replace(agreement=SHARED_REPEAT if borrows and type_of(called) == "I" else "disagree")
+        if borrows and type_of(called) == "I":
+            return self._replace(agreement=SHARED_REPEAT)
+        return self._replace(agreement=FOREIGN_OPERON if (self.distance or 0) > BESIDE else "disagree")
 
     def mirrored(self, mirror: int | None) -> "CasEvidence":
         """On the other strand, where position p is `mirror` - p. Given None, positions stay."""

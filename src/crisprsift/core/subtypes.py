@@ -34,3 +34,9 @@ def type_of(subtype: str) -> str:
 def is_subtype(label: str) -> bool:
     """Whether it is more than a bare type, or a word such as `unassigned`."""
     return "-" in label
+
+
+def may_share(one: str, other: str) -> bool:
+    """Whether two subtypes can use one array: type III systems borrow those of type I, and each other's."""
+    types = {type_of(one), type_of(other)}
+    return one != other and "III" in types and types <= {"I", "III"}

@@ -80,6 +80,10 @@ class Gene(NamedTuple):
     protein: str = ""
 
     @property
+    def flags(self) -> tuple[str, ...]:
+        return ("broken",) * bool(self.is_broken) + ("cut",) * bool(self.is_cut)
+
+    @property
     def gene_id(self) -> str:
         return place_id(self.sample, self.contig, self.start, self.end)
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from crisprsift.core.arrays import Array, ArrayRepeat, Flag
 from crisprsift.core.findings import (
+    Call,
     CasEvidence,
     GenePlace,
     KeyKmer,
@@ -79,17 +80,20 @@ TRANSCRIPTION = Layout(
 )
 # What a repeat has of it.
 STRAND_COLUMNS = tuple(column for column in TRANSCRIPTION.columns if column is not LEADER)
+GENE_PLACES = listed(GenePlace, "%s:%s-%s:%s", "(.+):([0-9]{1,12})-([0-9]{1,12}):([+-])")
 CAS = Layout(
     CasEvidence,
     subtype=Column("cas_subtype"),
-    genes=Column("cas_genes", listed(GenePlace, "%s:%s-%s:%s", "(.+):([0-9]{1,12})-([0-9]{1,12}):([+-])")),
+    genes=Column("cas_genes", GENE_PLACES),
     distance=Column("cas_distance", INTEGER),
     strand=Column("cas_strand"),
     has_cas1_and_cas2=Column("cas1_cas2", YES_NO),
     is_window_cut=Column("cas_window_cut", YES_NO),
     agreement=Column("cas_agreement"),
     systems=Column("cas_systems", WORDS),
+    system_ids=Column("system_id", WORDS),
 )
+VERDICT = Layout(Call, subtypes=Column("call", WORDS), basis=Column("call_basis", WORDS))
 REJECTION = Layout(Rejection, step=Column("step"), reason=Column("reason"), explanation=Column("explanation"))
 
 _BEFORE_STRAND = SUBTYPING.names.index("closest_repeat")
@@ -101,10 +105,19 @@ CALL_COLUMNS = (
 )
 ADDED_COLUMNS = (
     *ORIGIN.columns, *VALIDATION.columns, *CALL_COLUMNS, LEADER, *CAS.columns, *REJECTION.columns, CONTIG_LENGTH,
-    LOCUS_ID,
+    LOCUS_ID, *VERDICT.columns,
 )  # fmt: skip
 # Scripts count on the places of the other columns, so these come last in any table, in this order.
-LAST_COLUMNS = ("contig_length", "locus_id", "strand_probability", "strand_basis", "leader")
+LAST_COLUMNS = (
+    "contig_length",
+    "locus_id",
+    "strand_probability",
+    "strand_basis",
+    "leader",
+    "call",
+    "call_basis",
+    "system_id",
+)
 # Editors trim a row's empty last cells. No step leaves these empty, so a row that lacks one has been cut.
 NEVER_EMPTY = frozenset((
     "n_repeats", "repeats", "spacers", "right_flank", "source", "evidence", "subtype", "best_subtype", "probability",
@@ -131,6 +144,7 @@ _RECORDS = {
     "subtyping": _Held(SUBTYPING, ("subtype", "best_subtype", "probability")),
     "transcription": _Held(TRANSCRIPTION, ("strand",)),
     "cas": _Held(CAS, ("cas_subtype", "cas_genes")),
+    "verdict": _Held(VERDICT, ("call_basis",)),
     "rejection": _Held(REJECTION, ("explanation",)),
 }
 

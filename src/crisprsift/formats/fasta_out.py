@@ -44,4 +44,9 @@ def _part_records(name: str, array: Array, is_repeat: bool) -> str:
 
 
 def _describe(array: Array) -> str:
-    return f"strand={array.strand}" + (f" subtype={one_word(array.subtype)}" if array.subtype else "")
+    labels = {
+        "strand": array.strand,
+        "call": ",".join(array.call) if array.verdict else "",
+        "subtype": array.subtype,
+    }
+    return " ".join(f"{label}={one_word(value)}" for label, value in labels.items() if value)

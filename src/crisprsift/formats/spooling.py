@@ -45,20 +45,22 @@ def _copy(source: Source, folder: str) -> Source:
 
 
 def in_sample_order(
-    arrays: Iterable[Array], samples: Sequence[Sample], step: Callable[[Iterable[Array]], Iterable[Array]]
+    arrays: Iterable[Array],
+    samples: Sequence[Sample] | None,
+    step: Callable[[Iterable[Array]], Iterable[Array]],
 ) -> Iterator[Array]:
     """Give a step the arrays in the order of `samples`, and restore theirs. It must keep each one.
 
-    However a table was sorted, each assembly is then read once.
+    However a table was sorted, each assembly is then read once. Given None, samples go as they first appear.
     """
-    ranks = {sample.name: rank for rank, sample in enumerate(samples)}
+    ranks = {sample.name: rank for rank, sample in enumerate(samples or ())}
 
     def rank(array: Array) -> int:
-        if array.sample not in ranks:
+        if samples is not None and array.sample not in ranks:
             raise DataError(
                 f"no FASTA for sample {array.sample}: add it to --fasta, or name it with --sample or --sample-sheet"
             )
-        return ranks[array.sample]
+        return ranks.setdefault(array.sample, len(ranks))
 
     with _temporary_database() as spool:
         spool.execute("CREATE TABLE given (sample INTEGER, cells TEXT)")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crisprsift.core.arrays import Array
-from crisprsift.core.findings import CasEvidence
+from crisprsift.core.findings import FOREIGN_OPERON, CasEvidence
 from crisprsift.models.bundled import BUNDLED_DATA
 from crisprsift.models.storage import MANIFEST, StoredModel, file_checksum
 from crisprsift.orientation.shapes import Ends, array_features
@@ -78,7 +78,7 @@ class StrandModel(NamedTuple):
 
     def gene_odds(self, cas: CasEvidence | None) -> int:
         """0 unless every system nearby is of a reliable subtype, and the repeat may be theirs."""
-        if not cas or cas.strand not in ("+", "-") or cas.agreement == "disagree":
+        if not cas or cas.strand not in ("+", "-") or cas.agreement in ("disagree", FOREIGN_OPERON):
             return 0
         if cas.distance is None or cas.distance > _MAX_GENE_DISTANCE:
             return 0

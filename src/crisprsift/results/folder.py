@@ -3,31 +3,45 @@
 import json
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TextIO
 
 from crisprsift.core.arrays import Array
-from crisprsift.formats.browser import write_gff3
-from crisprsift.formats.cells import names
+from crisprsift.formats.browser import GffWriter
+from crisprsift.formats.cells import WORDS, names
 from crisprsift.formats.columns import STRAND_COLUMNS
 from crisprsift.formats.fasta_out import write_spacers
 from crisprsift.formats.outputs import open_text
+from crisprsift.formats.systems import parse_system, read_genes, system_rows, write_proteins
 from crisprsift.formats.table import ArrayReader
 from crisprsift.results.provenance import Record
 from crisprsift.results.sorting import Key, SortedRows
-from crisprsift.results.tables import ARRAYS, GFF3, REPEATS, RUN_RECORD, SAMPLES, SPACERS, TABLES, ResultTable
+from crisprsift.results.tables import (
+    ARRAYS,
+    CAS_GENES,
+    GFF3,
+    PROTEINS,
+    REPEATS,
+    RUN_RECORD,
+    SAMPLES,
+    SPACERS,
+    SYSTEMS,
+    TABLES,
+    ResultTable,
+)
+from crisprsift.results.tallies import TALLY, Tallies
 
-_COUNTS = ("n_arrays", "n_spacers")
+# What only the whole folder can tell.
+_TALLIED: dict[ResultTable[Any], tuple[str, ...]] = {SAMPLES: TALLY.names, SYSTEMS: ("arrays",)}
 _STRAND = names(STRAND_COLUMNS)
 
 
 class Results:
     """Collects rows in nameless files of `folder`, which not even a kill leaves behind.
 
-    `added` has the columns that a table gets after its own.
+    `added` has the columns that a table gets after its own. An optional table is written if it is a key.
     """
 
     def __init__(self, folder: Path, added: Mapping[ResultTable[Any], Sequence[str]]) -> None:
@@ -35,15 +49,14 @@ class Results:
         self._rows = {
             table: SortedRows(
                 table,
-                [*table.names, *(_COUNTS if table is SAMPLES else ()), *added.get(table, ())],
+                [*table.names, *_TALLIED.get(table, ()), *added.get(table, ())],
                 self._spools.enter_context(tempfile.TemporaryFile(dir=folder)),  # noqa: SIM115
             )
             for table in TABLES
+            if table in added or not table.is_optional
         }
         # These rows wait for their counts.
         self._samples: dict[str, Mapping[str, str]] = {}
-        self._n_arrays: Counter[str] = Counter()
-        self._n_spacers: Counter[str] = Counter()
         # The strand cells of each locus, as either table was given them.
         self._strands: dict[ResultTable[Any], dict[Key, str]] = {ARRAYS: {}, REPEATS: {}}
 
@@ -66,9 +79,19 @@ class Results:
         for table, rows in self._rows.items():
             if table is not SAMPLES:
                 rows.write(folder / table.file, without=failed)
+        tallies = Tallies(has_systems=SYSTEMS in self._rows)
         with open_text(folder / GFF3) as features, open_text(folder / SPACERS) as spacers:
-            write_gff3(self._tallied(ArrayReader(folder / ARRAYS.file), spacers), features)
-        self._add_samples()
+            gff = GffWriter(features)
+            gff.write_arrays(_tallied(ArrayReader(folder / ARRAYS.file), tallies, spacers))
+            if SYSTEMS in self._rows:
+                self._finish_systems(folder, tallies, gff, failed)
+        if CAS_GENES in self._rows:
+            with open_text(folder / PROTEINS) as proteins:
+                write_proteins(read_genes(folder / CAS_GENES.file), proteins)
+        for name in self._samples.keys() | tallies.samples():
+            # A sample that couldn't be read is not one without arrays.
+            counts = dict.fromkeys(TALLY.names, "") if name in failed else TALLY.cells(tallies.of(name))
+            self._rows[SAMPLES].add({**self._samples.get(name, {"sample": name}), **counts})
         self._rows[SAMPLES].write(folder / SAMPLES.file)
         with open_text(folder / RUN_RECORD) as file:
             file.write(json.dumps(record, indent=2) + "\n")
@@ -81,20 +104,22 @@ class Results:
             if self._strands[REPEATS].get(locus, joined) != joined
         }
 
-    def _tallied(self, arrays: Iterable[Array], spacers: TextIO) -> Iterator[Array]:
-        """Pass the arrays on, so that one reading of the table serves the counts and both exports."""
-        for array in arrays:
-            self._n_arrays[array.sample] += 1
-            self._n_spacers[array.sample] += array.n_spacers
-            if array.spacers:
-                write_spacers([array], spacers)
-            yield array
+    def _finish_systems(self, folder: Path, tallies: Tallies, gff: GffWriter, failed: set[str]) -> None:
+        """Count and export the systems, and write them again with their arrays."""
+        rows, linked = self._rows[SYSTEMS], {}
+        for row in system_rows(folder / SYSTEMS.file):
+            system = parse_system(row)
+            tallies.add_system(system)
+            gff.write_system(system)
+            linked[rows.key(row.cells)] = {"arrays": WORDS.write(tallies.arrays_of(system))}
+        rows.revise(linked)
+        rows.write(folder / SYSTEMS.file, without=failed)
 
-    def _add_samples(self) -> None:
-        for name in self._samples.keys() | self._n_arrays.keys():
-            cells = self._samples.get(name, {"sample": name})
-            # A sample that couldn't be read is not one without arrays.
-            counts = (
-                ("", "") if cells.get("status") == "error" else (self._n_arrays[name], self._n_spacers[name])
-            )
-            self._rows[SAMPLES].add({**cells, **dict(zip(_COUNTS, map(str, counts), strict=True))})
+
+def _tallied(arrays: Iterable[Array], tallies: Tallies, spacers: TextIO) -> Iterator[Array]:
+    """Pass the arrays on, so that one reading of the table serves the counts and both exports."""
+    for array in arrays:
+        tallies.add_array(array)
+        if array.spacers:
+            write_spacers([array], spacers)
+        yield array

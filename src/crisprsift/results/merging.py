@@ -19,11 +19,13 @@ from crisprsift.results.folder import Results
 from crisprsift.results.provenance import Record, merge_records, read_record
 from crisprsift.results.tables import (
     ARRAYS,
+    CAS_GENES,
     REJECTED,
     REPEATS,
     RESULT_FILES,
     RUN_RECORD,
     SAMPLES,
+    SYSTEMS,
     TABLES,
     ResultTable,
 )
@@ -64,6 +66,7 @@ def merge_results(files: Iterable[Source], folder: Path) -> None:
             )
     record = merge_records(records)
     _check_steps([table for table in tables if table.kind is ARRAYS], records)
+    _check_links(tables)
     columns: dict[ResultTable[Any], list[str]] = defaultdict(list)
     for given in tables:
         columns[given.kind] += given.columns
@@ -113,11 +116,25 @@ def _check_steps(arrays: Sequence[_Given], records: Sequence[tuple[str, Record]]
             )
 
 
+def _check_links(tables: Sequence[_Given]) -> None:
+    """Arrays that were never linked to the systems would all pass for orphans."""
+    systems = next((table for table in tables if table.kind is SYSTEMS), None)
+    for table in tables:
+        if systems and table.kind is ARRAYS and "system_id" not in table.columns:
+            raise DataError(
+                f"{source_name(table.source)} is not linked to the systems of {source_name(systems.source)}:"
+                " run cas_benchmark --systems on it first"
+            )
+
+
 def _add_rows(tables: Sequence[_Given], results: Results) -> None:
     seen: dict[ResultTable[Any], set[int]] = defaultdict(set)
     # The arrays by the hash of their locus, until a row of their repeats comes.
     without_repeats: dict[int, str] = {}
     samples_with_arrays = set()
+    # Likewise the systems that arrays and genes name, until their row comes.
+    awaited: dict[str, str] = {}
+    systems = set()
     for given in sorted(tables, key=lambda given: TABLES.index(given.kind)):
         kind = given.kind
         for row in given.piped or _open(given.source):
@@ -132,6 +149,11 @@ def _add_rows(tables: Sequence[_Given], results: Results) -> None:
             if kind is ARRAYS:
                 without_repeats[hash(identity)] = row.source
                 samples_with_arrays.add(cells["sample"])
+                awaited |= dict.fromkeys(filter(None, cells.get("system_id", "").split(",")), row.source)
+            elif kind is SYSTEMS:
+                systems.add(cells["system_id"])
+            elif kind is CAS_GENES:
+                awaited[cells["system_id"]] = row.source
             elif kind is REPEATS:
                 without_repeats.pop(hash(ARRAYS.identity(cells)), None)
             elif kind is REJECTED and hash(ARRAYS.identity(cells)) in seen[ARRAYS]:
@@ -141,6 +163,10 @@ def _add_rows(tables: Sequence[_Given], results: Results) -> None:
                     f"sample {cells['sample']} failed here, but has arrays in another batch: leave one out"
                 )
             results.add(kind, cells)
+    if any(given.kind.is_optional for given in tables) and (absent := awaited.keys() - systems):
+        raise DataError(
+            f"no table of systems has {min(absent)}, which {awaited[min(absent)]} names: give each batch's, or none"
+        )
     if seen[REPEATS] and without_repeats:
         raise DataError(
             f"no table of repeats covers the arrays of {next(iter(without_repeats.values()))}:"

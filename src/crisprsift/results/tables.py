@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from crisprsift.core.arrays import Array, ArrayRepeat
+from crisprsift.core.systems import Gene, System
 from crisprsift.formats.cells import INTEGER, Cells, Column, names, respelt
 from crisprsift.formats.columns import (
     CALL_COLUMNS,
@@ -17,6 +18,7 @@ from crisprsift.formats.columns import (
 )
 from crisprsift.formats.delimited import Row, Table
 from crisprsift.formats.samples import SUMMARY_COLUMNS, SampleSummary
+from crisprsift.formats.systems import GENE, GENE_REQUIRED, SYSTEM, SYSTEM_REQUIRED, parse_gene, parse_system
 from crisprsift.formats.table import (
     FOUND_COLUMNS,
     LOCUS_COLUMNS,
@@ -47,6 +49,8 @@ class ResultTable(Generic[R]):
     """With `sort_key`, what no two rows share."""
     is_this: Callable[[Table], bool] = lambda table: True
     """For a table whose columns don't settle what it is."""
+    is_optional: bool = False
+    """A folder has it only if its step was run."""
 
     @property
     def file(self) -> str:
@@ -107,7 +111,29 @@ SAMPLES: ResultTable[SampleSummary] = ResultTable(
     SampleSummary.cells,
     is_this=lambda table: "start" not in table.columns,
 )
-TABLES: tuple[ResultTable[Any], ...] = (ARRAYS, REPEATS, REJECTED, SAMPLES)
+SYSTEMS: ResultTable[System] = ResultTable(
+    "systems",
+    "the CRISPR-Cas systems, from find_cas",
+    SYSTEM.columns,
+    SYSTEM_REQUIRED,
+    _BY_LOCUS,
+    SYSTEM.cells,
+    parse_system,
+    is_optional=True,
+)
+CAS_GENES: ResultTable[Gene] = ResultTable(
+    "cas_genes",
+    "their genes, from find_cas --genes",
+    GENE.columns,
+    GENE_REQUIRED,
+    _BY_LOCUS,
+    GENE.cells,
+    parse_gene,
+    is_optional=True,
+)
+TABLES: tuple[ResultTable[Any], ...] = (ARRAYS, REPEATS, REJECTED, SAMPLES, SYSTEMS, CAS_GENES)
 
 GFF3, SPACERS, RUN_RECORD, REPORT = "arrays.gff3", "spacers.fna", "run.json", "report.html"
-RESULT_FILES = (*(table.file for table in TABLES), GFF3, SPACERS, RUN_RECORD, REPORT)
+PROTEINS = "cas_proteins.faa"
+USUAL_FILES = (*(table.file for table in TABLES if not table.is_optional), GFF3, SPACERS, RUN_RECORD, REPORT)
+RESULT_FILES = (*USUAL_FILES, *(table.file for table in TABLES if table.is_optional), PROTEINS)

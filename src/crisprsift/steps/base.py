@@ -14,7 +14,7 @@ from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
 from crisprsift.core.options import Options
 from crisprsift.formats.cells import Column, names
-from crisprsift.formats.columns import REJECTION, made_room, steps_behind
+from crisprsift.formats.columns import REJECTION, VERDICT, made_room, steps_behind
 from crisprsift.formats.samples import Sample, SampleSummary
 from crisprsift.formats.table import ArrayReader
 from crisprsift.results.provenance import Record
@@ -99,8 +99,11 @@ class ArrayStep(Step[OptionsT], ABC):
         """The columns that the table has after this step. Users' own of the same names are renamed first."""
         ours = names(self.columns)
         dropped = ("validity", *REJECTION.names) if table.is_rejected and REJECTED in self.tables else ()
-        if self.tool not in steps_behind(table.columns):
-            table.rename(made_room([column for column in table.columns if column not in dropped], ours))
+        # Two steps write the call, and tables of release 0.1.0 have been through them without one.
+        has_call = all(name in table.columns for name in VERDICT.names)
+        is_new = self.tool not in steps_behind(table.columns)
+        unwritten = [name for name in ours if (not has_call if name in VERDICT.names else is_new)]
+        table.rename(made_room([column for column in table.columns if column not in dropped], unwritten))
         return [*(column for column in table.columns if column not in dropped), *ours]
 
 

@@ -8,7 +8,7 @@ from crisprsift.core.arrays import Array, ArrayRepeat
 from crisprsift.core.findings import RepeatCall, SubtypeCall
 from crisprsift.core.threads import batched, ordered_map
 from crisprsift.formats.cells import Cells, names
-from crisprsift.formats.columns import CALL_COLUMNS, LEADER, call_cells, in_order
+from crisprsift.formats.columns import CALL_COLUMNS, LEADER, VERDICT, call_cells, in_order
 from crisprsift.formats.repeat_text import clean_repeat
 from crisprsift.orientation.calling import call_arrays, call_repeats, whole_samples
 from crisprsift.orientation.model import bundled_checksums
@@ -41,7 +41,7 @@ class Classifier(ArrayStep[ClassifyOptions]):
     tool = "classify"
     group = title = "classification"
     options_type = ClassifyOptions
-    columns = (*CALL_COLUMNS, LEADER)
+    columns = (*CALL_COLUMNS, LEADER, *VERDICT.columns)
     tables = (REPEATS,)
     libraries: ClassVar[Mapping[str, str]] = {"numpy": "numpy"}
 
@@ -91,6 +91,8 @@ class Classifier(ArrayStep[ClassifyOptions]):
     def _subtype(self, batch: list[Featurized]) -> list[Subtyped]:
         results = []
         for (array, _), (pooled, by_repeat) in zip(batch, self.caller.call_arrays(batch), strict=True):
-            cas = array.cas and array.cas.compared_with(pooled.subtype)
-            results.append(Subtyped(replace(array, subtyping=pooled, cas=cas), by_repeat))
+            # The links rested on the earlier call, and only the systems can renew them.
+            cas = array.cas and array.cas.compared_with(pooled.subtype)._replace(system_ids=())
+            called = replace(array, subtyping=pooled, cas=cas, verdict=pooled.on_its_own())
+            results.append(Subtyped(called, by_repeat))
         return results

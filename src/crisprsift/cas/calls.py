@@ -1,0 +1,184 @@
+"""One answer for each array of a sample: from its repeat, its neighbours, its sisters and the other systems."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from crisprsift.cas.evidence import describe, operon_gap
+from crisprsift.core.arrays import Array
+from crisprsift.core.findings import BESIDE, Call, CallBasis, SubtypeCall
+from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED, is_subtype, may_share, subtype_of, type_of
+from crisprsift.core.systems import UNTYPED, System
+
+# A runner-up this likely is a subtype that the repeat fits.
+MIN_RUNNER_UP = 0.1
+# No genome of the benchmark has over 8 operons with a subtype. A sample with more than this is taken for a
+# mixture, where a system on another contig is probably another organism's.
+MAX_OPERONS = 12
+
+
+class _Case(NamedTuple):
+    array: Array
+    family: int
+    near: list[System]
+    clear: str
+    """The repeat's subtype, if it is sure of one."""
+    fits: list[str]
+    """The subtypes that may have such a repeat, the likeliest first."""
+
+    def is_beside(self, system: System) -> bool:
+        return operon_gap(self.array, system) <= BESIDE
+
+    def is_like(self, system: System) -> bool:
+        return system.subtype in self.fits or system.subtype in map(type_of, self.fits[:1])
+
+    def may_lend_to(self, system: System) -> bool:
+        return any(may_share(likeliest, system.subtype) for likeliest in self.fits[:1])
+
+
+def settle_calls(
+    arrays: Sequence[Array],
+    families: Sequence[int],
+    systems: Sequence[System],
+    flank: int,
+    lengths: Mapping[str, int],
+) -> list[Array]:
+    """One sample's arrays, each with its `cas` and `verdict`. Arrays of one repeat have one number in `families`."""
+    by_contig: dict[str, list[System]] = defaultdict(list)
+    for system in systems:
+        by_contig[system.contig].append(system)
+    cases = [
+        _Case(
+            array,
+            family,
+            [system for system in by_contig.get(array.contig, ()) if operon_gap(array, system) <= flank],
+            array.subtype if array.subtype and is_subtype(array.subtype) else "",
+            _fitting(array.subtyping),
+        )
+        for array, family in zip(arrays, families, strict=True)
+    ]
+    sample = _Sample(cases, systems)
+    settled = []
+    for case in cases:
+        array = case.array
+        call, linked = sample.settle(case)
+        evidence = describe(array, case.near, flank, array.contig_length or lengths.get(array.contig))
+        ids = tuple(sorted({system.system_id for system in linked}))
+        settled.append(replace(array, cas=evidence._replace(system_ids=ids), verdict=call))
+    return settled
+
+
+def _fitting(call: SubtypeCall | None) -> list[str]:
+    if not call:
+        return []
+    fits = [call.best_subtype or call.subtype]
+    if (call.runner_up_probability or 0) >= MIN_RUNNER_UP:
+        fits.append(call.runner_up)
+    if (
+        not is_subtype(call.subtype)
+        and call.closest.edits is not None
+        and call.closest.edits <= FAMILY_RADIUS
+    ):
+        fits.append(call.closest.subtype)
+    return [subtype_of(each) for each in fits if is_subtype(each)]
+
+
+class _Sample:
+    def __init__(self, cases: Sequence[_Case], systems: Sequence[System]) -> None:
+        self._typed = [system for system in systems if system.has_subtype]
+        self._subtypes = {system.subtype for system in self._typed}
+        self._is_mixture = len({(system.contig, system.operon) for system in self._typed}) > MAX_OPERONS
+        # The families that lie near each system and look like its own.
+        self._own: dict[str, set[int]] = defaultdict(set)
+        for case in cases:
+            for system in filter(case.is_like, case.near):
+                self._own[system.system_id].add(case.family)
+        # Of each family: the systems that one of its arrays lies at, and its clear repeats' subtypes.
+        self._served: dict[int, dict[str, System]] = defaultdict(dict)
+        self._clear: dict[int, set[str]] = defaultdict(set)
+        for case in cases:
+            self._served[case.family] |= {system.system_id: system for system in self._nearby(case)}
+            self._clear[case.family] |= {case.clear} - {""}
+
+    def settle(self, case: _Case) -> tuple[Call, list[System]]:
+        """The call, and the systems that the array is linked to."""
+        nearby = self._nearby(case)
+        sisters = [system for system in self._served[case.family].values() if system not in nearby]
+        if self._is_mixture:
+            sisters = [] if nearby else list(filter(case.is_like, sisters))
+        elsewhere = self._elsewhere(case, [*nearby, *sisters])
+        said = {
+            CallBasis.GENES_NEARBY: {self._said_by(case, system) for system in nearby},
+            CallBasis.SISTER_ARRAY: {self._said_by(case, system) for system in sisters},
+            CallBasis.SYSTEM_ELSEWHERE: {system.subtype for system in elsewhere},
+        }
+        if self._is_mixture and (case.clear or len(said[CallBasis.SISTER_ARRAY]) > 1):
+            said[CallBasis.SISTER_ARRAY] &= {case.clear}
+        linked = [*nearby, *elsewhere, *(() if self._is_mixture else sisters)]
+        linked += (system for system in case.near if system.subtype == UNTYPED and case.is_beside(system))
+        return self._call(case, said), linked
+
+    def _call(self, case: _Case, said: dict[CallBasis, set[str]]) -> Call:
+        subtypes = set(filter(is_subtype, _union(said.values())))
+        if not subtypes and case.clear:
+            subtypes = {case.clear}
+        if not subtypes and len(self._clear[case.family]) == 1 and not self._is_mixture:
+            subtypes = said[CallBasis.SISTER_ARRAY] = self._clear[case.family]
+        repeat_type = case.array.subtyping.type if case.array.subtyping else ""
+        answer = subtypes or _union(said.values()) or {repeat_type} - {""}
+        basis = [CallBasis.REPEAT] if answer & {case.clear, repeat_type} else []
+        basis += (source for source, names in said.items() if names & answer)
+        if CallBasis.GENES_NEARBY in basis and said[CallBasis.SISTER_ARRAY] <= said[CallBasis.GENES_NEARBY]:
+            basis = [source for source in basis if source is not CallBasis.SISTER_ARRAY]
+        return Call(tuple(sorted(answer)) or (UNASSIGNED,), tuple(source.value for source in basis))
+
+    def _nearby(self, case: _Case) -> list[System]:
+        return [system for system in case.near if system.subtype != UNTYPED and self._uses(system, case)]
+
+    def _uses(self, system: System, case: _Case) -> bool:
+        """A system takes an array that isn't like its own only if it has no other, or the repeat is unsure."""
+        if case.is_like(system):
+            return True
+        is_beside, is_free = case.is_beside(system), self._is_free(system, case)
+        if not case.clear:
+            return is_beside or (is_free and not any(map(case.is_like, case.near)))
+        if case.may_lend_to(system):
+            return is_free and (is_beside or type_of(system.subtype) == "III")
+        has_own_system = (
+            any(map(case.is_like, case.near)) if self._is_mixture else case.clear in self._subtypes
+        )
+        return is_beside and is_free and not has_own_system
+
+    def _is_free(self, system: System, case: _Case) -> bool:
+        own = self._own.get(system.system_id)
+        return not own or case.family in own
+
+    def _elsewhere(self, case: _Case, linked: Sequence[System]) -> list[System]:
+        """The systems of the likeliest subtype that the genome has, if no nearer one explains the repeat."""
+        if any(map(case.is_like, linked)) or (not case.clear and any(each.has_subtype for each in linked)):
+            return []
+        systems = [each for each in self._typed if not self._is_mixture or each.contig == case.array.contig]
+        for subtype in [case.clear] if case.clear else case.fits:
+            like = [system for system in systems if system.subtype == subtype]
+            free = [system for system in like if self._is_free(system, case)]
+            if free or (like and not case.clear):
+                return free or like
+        if case.clear or self._is_mixture:
+            return []
+        related = [
+            each
+            for each in systems
+            if case.may_lend_to(each) or type_of(each.subtype) in map(type_of, case.fits)
+        ]
+        related = [system for system in related if self._is_free(system, case)] or related
+        return related if len({system.subtype for system in related}) == 1 else []
+
+    def _said_by(self, case: _Case, system: System) -> str:
+        """The few genes of an operon that a contig's end cuts often fit a sister subtype as well."""
+        is_doubtful = system.is_cut and (system.interference or 0) < 1 and not case.is_like(system)
+        return type_of(system.subtype) if is_doubtful else system.subtype
+
+
+def _union(sets: Iterable[set[str]]) -> set[str]:
+    return {name for names in sets for name in names}
