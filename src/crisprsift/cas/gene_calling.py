@@ -4,6 +4,7 @@ import io
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 from pyrodigal import METAGENOMIC_BINS, GeneFinder, Genes, MetagenomicBin, MetagenomicBins, TrainingInfo
 
 STANDARD = 11
@@ -14,6 +15,7 @@ TAG_GLUTAMINE, TGA_TRYPTOPHAN, TGA_GLYCINE = 15, 4, 25
 MIN_GAIN_SHARE = 0.1
 MIN_GAIN = 50
 
+_SYNONYMS = {TAG_GLUTAMINE: ("TAG", "CAG"), TGA_TRYPTOPHAN: ("TGA", "TGG")}
 _MODELS = {each.description: each for each in METAGENOMIC_BINS}
 
 
@@ -47,10 +49,20 @@ def _finder(code: int, borrowed: str = "") -> GeneFinder:
     """With Prodigal's models of that code, and one of the standard code that is rewritten for it."""
     models = [each for each in _MODELS.values() if each.training_info.translation_table == code]
     if borrowed:
-        stored = io.BytesIO()
-        _MODELS[borrowed].training_info.dump(stored)
-        stored.seek(0)
-        training = TrainingInfo.load(stored)
-        training.translation_table = code  # type: ignore[assignment]
-        models.append(MetagenomicBin(training, borrowed))
+        models.append(MetagenomicBin(_rewritten(_MODELS[borrowed].training_info, code), borrowed))
     return GeneFinder(meta=True, metagenomic_bins=MetagenomicBins(models), mask=True)
+
+
+def _rewritten(model: TrainingInfo, code: int) -> TrainingInfo:
+    """A copy in which the former stop codon scores as its synonym does, and not as one that genes never have."""
+    stored = io.BytesIO()
+    model.dump(stored)
+    stored.seek(0)
+    copy = TrainingInfo.load(stored)
+    copy.translation_table = code  # type: ignore[assignment]
+    stop, synonym = (sum("AGCT".index(base) << 2 * at for at, base in enumerate(each)) for each in _SYNONYMS[code])
+    codon_pairs = np.array(copy.coding_statistics).reshape(64, 64)
+    codon_pairs[stop, :] = codon_pairs[synonym, :]
+    codon_pairs[:, stop] = codon_pairs[:, synonym]
+    copy.coding_statistics = codon_pairs.ravel()
+    return copy
