@@ -18,12 +18,15 @@ from crisprsift.formats.sequences import read_contigs
 from crisprsift.importing import import_arrays
 from crisprsift.steps.detection import find_in_contigs
 from crisprsift.training.simulation import fragments
-from crisprsift.training.truth import Loci, Locus, Truth
+from crisprsift.training.truth import Loci, Locus, Truth, is_set_aside
 from crisprsift.training.validator_examples import candidates_in_windows, cas_loci, public_examples
 from crisprsift.validation.options import ValidationOptions
 from crisprsift.validation.validator import Validator
 from held_out import CrossValidated
 from scoring import as_loci, score
+
+# About five copies.
+SHORT_ARRAY = 350
 
 Contigs = list[tuple[str, str]]
 # A detector gives loci on the contigs that it was handed.
@@ -90,23 +93,47 @@ def recorded_calls(truth: Truth, tool: str) -> Loci:
     )
 
 
-def report(title: str, calls: dict[str, Loci], truth: Truth, is_whole: bool) -> None:
+def report(
+    title: str, calls: dict[str, Loci], truth: Truth, is_whole: bool, with_parts: bool = False
+) -> None:
     """On cut genomes an array's ends are mostly the cuts, so exact ends are not scored."""
+    parts = {"": truth.kinds.keys()}
+    if with_parts:
+        aside = {sample for sample in truth.kinds if is_set_aside(sample)}
+        parts |= {", tuned on": truth.kinds.keys() - aside, ", set aside": aside}
     rows = []
     for name, loci in calls.items():
-        result = score(loci, truth)
-        in_eukaryotes = sum(truth.kinds[call.sample] == "eukaryote" for call in result.false)
-        exact = [f"{result.exact_share:.1%}"] * is_whole
-        rows.append([name, len(result.missed), len(result.false), in_eukaryotes, *exact])
+        for part, samples in parts.items():
+            result = score(loci, truth, samples)
+            in_eukaryotes = sum(truth.kinds[call.sample] == "eukaryote" for call in result.false)
+            exact = [f"{result.exact_share:.1%}"] * is_whole if result.n_confirmed else [""] * is_whole
+            missed = f"{len(result.missed)} of {result.n_confirmed}"
+            rows.append([name + part, missed, len(result.false), in_eukaryotes, *exact])
+    print_table([title, "missed", "false", "of those in eukaryotes", *["exact ends"] * is_whole], rows)
+
+
+def list_doubtful(calls: Loci, truth: Truth) -> None:
+    """What CRISPRdb can't score: unknown repeats in short arrays, off its contigs or without any cas system."""
+    with_system = {row.cells["sample"] for row in Table(truth.folder / "cas" / "systems.tsv", ["sample"])}
+    short = [
+        call
+        for call in calls.loci
+        if call.end - call.start < SHORT_ARRAY and not truth.arrays.overlapping(call)
+    ]
+    known = truth.are_known([call.consensus for call in short])
     print_table(
-        [
-            title,
-            f"missed of {len(truth.confirmed)}",
-            "false",
-            "of those in eukaryotes",
-            *["exact ends"] * is_whole,
-        ],
-        rows,
+        ["short, unknown and unlisted", "kind", "has a system", "set aside", "repeat"],
+        (
+            [
+                f"{call.sample}:{call.start}",
+                truth.kinds[call.sample],
+                call.sample in with_system,
+                is_set_aside(call.sample),
+                call.consensus,
+            ]
+            for call, is_known in zip(short, known, strict=True)
+            if not is_known
+        ),
     )
 
 
@@ -116,8 +143,13 @@ def main() -> None:
     parser.add_argument(
         "--pilercr", action="store_true", help="also run PILER-CR on the cut genomes (4 minutes)"
     )
+    parser.add_argument(
+        "--tuning-only", action="store_true", help="leave the genomes that are set aside unseen"
+    )
     arguments = parser.parse_args()
     truth = Truth(data_folder())
+    if arguments.tuning_only:
+        truth.kinds = {sample: kind for sample, kind in truth.kinds.items() if not is_set_aside(sample)}
     examples = public_examples(truth, seed=0)
     bundled = Validator()
     keepers = {
@@ -138,7 +170,9 @@ def main() -> None:
         "MinCED 0.4.2": recorded_calls(truth, "minced"),
         "PILER-CR 1.06": recorded_calls(truth, "pilercr"),
     }
-    report("whole genomes", call_all(whole, truth, None) | recorded, truth, is_whole=True)
+    calls = call_all(detectors if arguments.tuning_only else whole, truth, None) | recorded
+    report("whole genomes", calls, truth, is_whole=True, with_parts=not arguments.tuning_only)
+    list_doubtful(calls["cross-validated by genome"], truth)
 
     loci = cas_loci(truth)
     candidates = candidates_in_windows(truth, loci)

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 
 from crisprsift.core.arrays import Array
+from crisprsift.core.subtypes import FAMILY_RADIUS
 from crisprsift.filtering.rules import filter_arrays
 from crisprsift.models.known_repeats import bundled_index, bundled_repeats
 from crisprsift.sequence.repeat_index import RepeatIndex
@@ -13,7 +14,6 @@ from crisprsift.training.validator_examples import Example
 from crisprsift.validation.validator import Validator
 
 N_FOLDS = 5
-FAMILY_EDITS = 6
 
 
 def fold_of(sample: str) -> int:
@@ -58,7 +58,7 @@ class CrossValidated:
 
 def _families(repeats: Sequence[str], truth: Truth) -> list[str | None]:
     nearest = truth.typed_index.nearest(repeats)
-    return [truth.typed[index]["family"] if edits <= FAMILY_EDITS else None for index, edits in nearest]
+    return [truth.typed[index]["family"] if edits <= FAMILY_RADIUS else None for index, edits in nearest]
 
 
 def _known_without(families: set[str], tested: Sequence[str], truth: Truth) -> RepeatIndex:
@@ -69,6 +69,6 @@ def _known_without(families: set[str], tested: Sequence[str], truth: Truth) -> R
         [
             repeat
             for repeat, (_, edits) in zip(repeats, distances, strict=True)
-            if edits > FAMILY_EDITS and family_of.get(repeat) not in families
+            if edits > FAMILY_RADIUS and family_of.get(repeat) not in families
         ]
     )

@@ -1,6 +1,6 @@
 """Missed, false and exact calls against CRISPRdb."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from crisprsift.core.arrays import Array
@@ -26,11 +26,14 @@ def as_loci(arrays: Iterable[Array]) -> Loci:
     )
 
 
-def score(calls: Loci, truth: Truth) -> Score:
-    missed = [locus for locus in truth.confirmed if not calls.overlapping(locus)]
+def score(calls: Loci, truth: Truth, samples: Container[str] | None = None) -> Score:
+    samples = truth.kinds if samples is None else samples
+    confirmed = [locus for locus in truth.confirmed if locus.sample in samples]
+    calls = Loci(call for call in calls.loci if call.sample in samples)
+    missed = [locus for locus in confirmed if not calls.overlapping(locus)]
     inexact = [
         locus
-        for locus in truth.confirmed
+        for locus in confirmed
         if not any(
             max(abs(call.start - locus.start), abs(call.end - locus.end)) <= EXACT_WITHIN
             for call in calls.overlapping(locus)
@@ -39,4 +42,4 @@ def score(calls: Loci, truth: Truth) -> Score:
     unlisted = [call for call in calls.loci if truth.is_scored(call) and not truth.arrays.overlapping(call)]
     known = truth.are_known([call.consensus for call in unlisted])
     false = [call for call, is_known in zip(unlisted, known, strict=True) if not is_known]
-    return Score(missed, false, inexact, len(truth.confirmed))
+    return Score(missed, false, inexact, len(confirmed))

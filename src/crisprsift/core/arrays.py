@@ -35,6 +35,11 @@ _DEGENERATE_EXCESS = 2
 _GAP = "NNN"
 
 
+# On the public genomes and metagenomes, the unknown repeats that we read as doubtful fall short of one of these.
+_NOVEL_VALIDITY = 0.9
+_NOVEL_SPACERS = 3
+
+
 class Flag(StrEnum):
     """First and last, start and end are on the forward strand."""
 
@@ -243,6 +248,31 @@ class Array:
         """The one orientation that an array shares with its mirror image, for strand-blind measures."""
         forward = self.sequence or self.consensus
         return self if forward <= reverse_complement(forward) else self.reverse_complement()
+
+    def as_evidence(self) -> "Array":
+        """What an array is judged by: its canonical strand, less each gap and the copy before it."""
+        array = self.canonical()
+        kept = [at for at, spacer in enumerate(array.spacers) if not is_gap(spacer)]
+        if "N" not in "".join(array.repeats) and len(kept) in (0, len(array.spacers)):
+            return array
+        kept = kept or list(range(len(array.spacers)))
+        # A copy that runs into a gap is taken to be like the others.
+        repeats = [array.consensus if is_gap(repeat) else repeat for repeat in array.repeats]
+        return replace(
+            array,
+            n_repeats=len(kept) + 1,
+            repeats=(*(repeats[at] for at in kept), repeats[-1]),
+            spacers=tuple(array.spacers[at] for at in kept),
+        )
+
+    @property
+    def could_be_novel(self) -> bool:
+        """Whether a new repeat here would be worth following up: few copies of anything can pass for an array."""
+        n_distinct = (
+            len({each for each in self.spacers if not is_gap(each)}) if self.spacers else self.n_spacers
+        )
+        is_sure = self.validity is None or self.validity >= _NOVEL_VALIDITY
+        return is_sure and (n_distinct >= _NOVEL_SPACERS or not self.n_repeats)
 
     def place_in(self, contig: str) -> str:
         """What a contig has from `start` to `end`."""

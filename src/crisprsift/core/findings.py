@@ -10,8 +10,6 @@ from crisprsift.core.subtypes import UNASSIGNED, subtype_of, type_of
 from crisprsift.sequence.dna import reverse_complement
 
 PROBABILITY_DECIMALS = 3
-# Below this the forest takes a candidate for a look-alike.
-MIN_VALIDITY = 0.5
 REJECTING_STEPS = ("filter_arrays", "rf_validate")
 SHARED_REPEAT = "type_III_shares_type_I_repeat"
 

@@ -41,7 +41,7 @@ def filter_arrays(
     options = options or FilterOptions()
     for array in arrays:
         array.require_spacers(STEP)
-        canonical = array.canonical()
+        canonical = array.as_evidence()
         for reason, rule in RULES.items():
             if explanation := rule(canonical, options):
                 if on_reject:
@@ -102,7 +102,9 @@ def _loose_short_repeat(array: Array, options: FilterOptions) -> str | None:
     if len(array.consensus) > options.short_repeat_length:
         return None
     lengths = list(map(len, array.spacers))
-    if mean_identity(array.whole_repeats) < _NEAR_EXACT or pstdev(lengths) > _EVEN_SPACING:
+    # Two spacers are no measure of spacing: one of them may lie beside a decayed copy.
+    is_uneven = len(lengths) > 2 and pstdev(lengths) > _EVEN_SPACING
+    if mean_identity(array.whole_repeats) < _NEAR_EXACT or is_uneven:
         return f"a motif of only {len(array.consensus)} nt, whose copies vary or lie an uneven way apart"
     return None
 

@@ -1,5 +1,6 @@
 """How simple, periodic or gene-like a sequence is. Each measure is the same on both strands."""
 
+from array import array
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ Index: Any = cython.typedef(cython.Py_ssize_t)
 
 # Phobos's scoring of a tandem repeat: 1 for each base that repeats the one a unit before, less this for the others.
 _TANDEM_MISMATCH_COST = cython.declare(Index, 5)
+_SHORTEST_ARM = cython.declare(Index, 7)
 
 
 def tandem_cover(sequence: str, max_unit: Index, min_score: Index) -> tuple[float, int]:
@@ -191,3 +193,39 @@ def differences(one: str, other: str) -> int:
         count += (first[at] != second[at]) - (first[at] != second[at + gap])
         best = min(best, count)
     return best + (gap > 0)
+
+
+def arm_changes(copies: Sequence[str], consensus: str, tip: Index) -> list[int]:
+    """Each copy's mismatches outside the `tip` columns where most lie, counted from both of its ends inwards."""
+    own: Text = consensus.encode()
+    length: Index = own.shape[0]
+    texts = [copy.encode() for copy in copies]
+    from_start: cython.int[::1] = array("i", bytes(4 * length + 4))
+    from_end: cython.int[::1] = array("i", bytes(4 * length + 4))
+    at: Index
+    bases: bytes
+    for bases in texts:
+        for at in range(length):
+            from_start[at] += at >= len(bases) or bases[at] != own[at]
+            from_end[at] += at >= len(bases) or bases[len(bases) - 1 - at] != own[length - 1 - at]
+    arms: Index = max(length - tip, 0)
+    # A hairpin has two arms, so the tip is never at an end.
+    shortest: Index = min(_SHORTEST_ARM, arms // 2)
+    best: Index = -1
+    fewest: Index = 0
+    left: Index
+    for left in range(shortest, arms - shortest + 1):
+        total: Index = 0
+        for at in range(arms):
+            total += from_start[at] if at < left else from_end[at - left]
+        if best < 0 or total < fewest:
+            best, fewest = left, total
+    changes = []
+    for bases in texts:
+        total = 0
+        for at in range(best):
+            total += at >= len(bases) or bases[at] != own[at]
+        for at in range(arms - best):
+            total += at >= len(bases) or bases[len(bases) - 1 - at] != own[length - 1 - at]
+        changes.append(total)
+    return changes

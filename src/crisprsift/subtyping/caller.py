@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crisprsift.core.arrays import Array
-from crisprsift.core.findings import MIN_VALIDITY, PROBABILITY_DECIMALS, KnownRepeat, KnownStrain, SubtypeCall
+from crisprsift.core.findings import PROBABILITY_DECIMALS, KnownRepeat, KnownStrain, SubtypeCall
 from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED, subtype_of, type_of
 from crisprsift.formats.repeat_tables import read_reference
 from crisprsift.models.bundled import BUNDLED_DATA
@@ -93,8 +93,7 @@ class SubtypeCaller:
             given |= {places[-1][repeat]: values for repeat, values in features.items()}
         judged = self._judge(repeats, given)
         for array, place in zip(arrays, places, strict=True):
-            # A look-alike is no discovery, however new its repeat.
-            if array.validity is not None and array.validity < MIN_VALIDITY:
+            if not array.could_be_novel:
                 judged.is_novel[list(place.values())] = False
         by_repeat = self._calls(repeats, judged)
 

@@ -41,9 +41,19 @@ _DESIGNS = (
     Design(copies=(5, 20), repeat_length=(21, 24)),
     Design(copies=(5, 15), duplicated_spacers=0.35),
     Design(copies=(10, 40), substitutions=0.08, indels=0.005),
+    Design(copies=(5, 25), repeat_length=(28, 40), substitutions=0.01, tip=(4, 8)),
+    Design(copies=(5, 12), repeat_length=(28, 40), substitutions=0.01, tip=(4, 8)),
+    Design(
+        copies=(4, 20),
+        repeat_length=(28, 40),
+        substitutions=0.03,
+        degenerate_end=0.3,
+        tip=(4, 7),
+        tip_turnover=0.5,
+    ),
 )
 _PIECES = {True: 5, False: 6}
-_PLANTED_PER_GENOME = 26
+_PLANTED_PER_GENOME = 34
 # Many real arrays have a fixed period of 66 nt, and by chance an open reading frame.
 _IN_FRAME_SHARE = 0.25
 # Against 1 for a genome's own array. Its look-alikes are few, and a false call is worse than a lost stub.

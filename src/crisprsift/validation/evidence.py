@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from crisprsift.core.arrays import FLANK_LENGTH, Array
 from crisprsift.core.subtypes import FAMILY_RADIUS
 from crisprsift.sequence.composition import (
+    arm_changes,
     column_excess,
     commonest_triplet_share,
     longest_open_frame,
@@ -32,6 +33,9 @@ _RELATED = 0.62
 _REGULAR_WITHIN = 4
 # Next to the repeat, where a decaying repeat or a gene goes on.
 _SPACER_END = 10
+# Wide enough for the tip of a hairpin, where many real repeats vary.
+_TIP = 9
+_ARM_COPIES = 40
 _GENE_LENGTH = 1500
 
 
@@ -65,13 +69,17 @@ class Evidence(NamedTuple):
     fold_energy: float
     end_motifs: float
     known_edits: int
+    arm_change: float
+    inner_arm_change: float
+    copy_length_spread: float
+    n_distinct_spacers: int
 
 
 FEATURE_NAMES = (*Evidence._fields, *TRIPLET_NAMES)
 
 
 def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float]) -> Evidence:
-    array = array.canonical()
+    array = array.as_evidence()
     repeat = canonical(array.consensus)
     lengths = sorted(map(len, array.spacers))
     spacer_length = lengths[len(lengths) // 2]
@@ -82,6 +90,9 @@ def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float])
     changes = [change[copy] for copy in copies]
     # Real arrays decay at one end.
     inner = changes[1:] if changes[0] >= changes[-1] else changes[:-1]
+
+    arms = sorted(arm_changes(copies[:_ARM_COPIES], array.consensus, _TIP))
+    arm_length = max(len(repeat) - _TIP, 1)
 
     first = max(0, (array.n_repeats - _WINDOW_COPIES) // 2)
     repeats = array.repeats[first : first + _WINDOW_COPIES]
@@ -127,6 +138,10 @@ def gather_evidence(array: Array, known_edits: int, motifs: Mapping[str, float])
         fold_energy=fold(repeat).energy,
         end_motifs=motifs[repeat[:4]] + motifs[reverse_complement(repeat)[:4]],
         known_edits=min(known_edits, FAR_FROM_KNOWN),
+        arm_change=arms[len(arms) // 2] / arm_length,
+        inner_arm_change=_mean(arms[:-1]) / arm_length,
+        copy_length_spread=_mean([abs(len(copy) - len(repeat)) for copy in copies]),
+        n_distinct_spacers=len(set(array.spacers)),
     )
 
 

@@ -2,7 +2,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from crisprsift.core.findings import MIN_VALIDITY
 from crisprsift.core.options import Options, option
 
 
@@ -14,9 +13,7 @@ class ValidationOptions(Options):
         "crf": {"forest": "triplets"},
     }
 
-    min_validity: float = option(
-        MIN_VALIDITY, "lowest validity of an array that is kept", minimum=0, maximum=1
-    )
+    min_validity: float = option(0.5, "lowest validity of an array that is kept", minimum=0, maximum=1)
     forest: str = option(
         "array",
         "the bundled forest: ours, on the whole array, or CRF's, on the repeat's triplet elements",

@@ -6,7 +6,7 @@ from itertools import product
 from math import log
 
 from crisprsift.core.arrays import Array, Flag, OnReject
-from crisprsift.core.findings import MIN_VALIDITY, PROBABILITY_DECIMALS, Rejection, SubtypeCall, Validation
+from crisprsift.core.findings import PROBABILITY_DECIMALS, Rejection, Validation
 from crisprsift.core.subtypes import FAMILY_RADIUS
 from crisprsift.core.threads import batched
 from crisprsift.models.bundled import BUNDLED_DATA
@@ -66,8 +66,7 @@ class Validator:
                 validity = round(score, PROBABILITY_DECIMALS)
                 # One spacer shows too little to judge: such an array was reported for its repeat.
                 if validity >= self._min_validity or Flag.ONE_SPACER in array.flags:
-                    validation = Validation(validity, describe(measures))
-                    yield replace(array.rescued(), validation=validation, subtyping=_renewed(array, validity))
+                    yield _validated(array, Validation(validity, describe(measures)))
                 elif on_reject:
                     rejection = Rejection(STEP, *self._diagnose(array, measures))
                     on_reject(replace(array, validation=Validation(validity), rejection=rejection))
@@ -81,14 +80,14 @@ class Validator:
         return diagnose(array, evidence)
 
 
-def _renewed(array: Array, validity: float) -> SubtypeCall | None:
+def _validated(array: Array, validation: Validation) -> Array:
     """An earlier call's `is_novel` rests on the validity that is being replaced."""
+    valid = replace(array.rescued(), validation=validation)
     call = array.subtyping
     if call is None or call.is_novel is None:
-        return call
-    was_doubted = array.validity is not None and array.validity < MIN_VALIDITY
-    is_far = call.is_novel or (was_doubted and (call.closest.edits or 0) > FAMILY_RADIUS)
-    return call._replace(is_novel=is_far and validity >= MIN_VALIDITY)
+        return valid
+    is_far = call.is_novel or (not array.could_be_novel and (call.closest.edits or 0) > FAMILY_RADIUS)
+    return replace(valid, subtyping=call._replace(is_novel=is_far and valid.could_be_novel))
 
 
 @lru_cache(maxsize=8)
