@@ -37,7 +37,3 @@ def write_sheet(meta, Map columns) {
     }
     return (links + "printf '%s\\n' ${lines.join(' ')} > sheet.tsv").join('; ')
 }
-
-def write_version(process, tool) {
-    return "echo \"'${process}': {crisprsift: \$(${tool} --version | cut -d ' ' -f 2)}\" > versions.yml"
-}

@@ -1,4 +1,4 @@
-include { flag_if ; write_sheet ; write_version } from '../lib/shell'
+include { flag_if ; write_sheet } from '../lib/shell'
 
 process CAS_BENCHMARK {
     tag "${meta.id}"
@@ -12,18 +12,16 @@ process CAS_BENCHMARK {
     output:
     tuple val(meta), path("${meta.id}.typed.tsv"), emit: arrays
     tuple val(meta), path("${meta.id}.typed.json"), emit: record
-    path 'versions.yml', emit: versions
 
     script:
     """
     ${write_sheet(meta, [fasta: fasta])}
     cas_benchmark ${table} --sample-sheet sheet.tsv ${flag_if('--database', database)} ${flag_if('--proteins', proteins)} \\
         --threads ${task.cpus} ${task.ext.args ?: ''} --provenance ${meta.id}.typed.json --output ${meta.id}.typed.tsv
-    ${write_version(task.process, 'cas_benchmark')}
     """
 
     stub:
     """
-    touch ${meta.id}.{typed.tsv,typed.json} versions.yml
+    touch ${meta.id}.{typed.tsv,typed.json}
     """
 }

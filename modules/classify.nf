@@ -1,4 +1,4 @@
-include { flag_if ; write_version } from '../lib/shell'
+include { flag_if } from '../lib/shell'
 
 process CLASSIFY {
     tag "${meta.id}"
@@ -13,18 +13,16 @@ process CLASSIFY {
     tuple val(meta), path("${meta.id}.tsv"), emit: calls
     tuple val(meta), path("${meta.id}.repeats.tsv"), emit: repeats, optional: true
     tuple val(meta), path("${meta.id}.json"), emit: record
-    path 'versions.yml', emit: versions
 
     script:
     def source = meta.is_repeat_list ? "--repeats ${table}" : "${table} --repeats-output ${meta.id}.repeats.tsv"
     """
     classify ${source} ${flag_if('--model', model)} ${flag_if('--reference', reference)} \\
         --threads ${task.cpus} ${task.ext.args ?: ''} --provenance ${meta.id}.json --output ${meta.id}.tsv
-    ${write_version(task.process, 'classify')}
     """
 
     stub:
     """
-    touch ${meta.id}.{tsv,json} versions.yml
+    touch ${meta.id}.{tsv,json}
     """
 }

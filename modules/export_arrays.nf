@@ -1,5 +1,3 @@
-include { write_version } from '../lib/shell'
-
 process EXPORT_ARRAYS {
     tag "${format}"
     label 'process_single'
@@ -10,7 +8,6 @@ process EXPORT_ARRAYS {
 
     output:
     tuple val(meta), path('export/*'), emit: export
-    path 'versions.yml', emit: versions
 
     script:
     def name = [bed: 'arrays.bed', repeats: 'repeats.fna', arrays: 'arrays.fna', minced: 'minced.txt', 'minced-gff': 'minced.gff', csv: 'crisprclassify.csv'][format]
@@ -18,12 +15,11 @@ process EXPORT_ARRAYS {
     """
     mkdir export
     export_arrays result/arrays.tsv --format ${format} ${per_repeat} ${task.ext.args ?: ''} --output export/${name}
-    ${write_version(task.process, 'export_arrays')}
     """
 
     stub:
     """
     mkdir export
-    touch export/${format} versions.yml
+    touch export/${format}
     """
 }

@@ -1,5 +1,3 @@
-include { write_version } from '../lib/shell'
-
 process FILTER_ARRAYS {
     tag "${meta.id}"
     label 'process_single'
@@ -11,17 +9,15 @@ process FILTER_ARRAYS {
     tuple val(meta), path("${meta.id}.filtered.tsv"), emit: arrays
     tuple val(meta), path("${meta.id}.filtered_out.tsv"), emit: rejected
     tuple val(meta), path("${meta.id}.filtered.json"), emit: record
-    path 'versions.yml', emit: versions
 
     script:
     """
     filter_arrays ${table} ${task.ext.args ?: ''} \\
         --rejected ${meta.id}.filtered_out.tsv --provenance ${meta.id}.filtered.json --output ${meta.id}.filtered.tsv
-    ${write_version(task.process, 'filter_arrays')}
     """
 
     stub:
     """
-    touch ${meta.id}.{filtered.tsv,filtered_out.tsv,filtered.json} versions.yml
+    touch ${meta.id}.{filtered.tsv,filtered_out.tsv,filtered.json}
     """
 }

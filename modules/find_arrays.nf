@@ -1,4 +1,4 @@
-include { write_sheet ; write_version } from '../lib/shell'
+include { write_sheet } from '../lib/shell'
 
 process FIND_ARRAYS {
     tag "${meta.id}"
@@ -11,7 +11,6 @@ process FIND_ARRAYS {
     tuple val(meta), path("${meta.id}.found.tsv"), emit: arrays
     tuple val(meta), path("${meta.id}.samples.tsv"), emit: samples
     tuple val(meta), path("${meta.id}.found.json"), emit: record
-    path 'versions.yml', emit: versions
 
     script:
     """
@@ -20,11 +19,10 @@ process FIND_ARRAYS {
     find_arrays --sample-sheet sheet.tsv --keep-going --threads ${task.cpus} ${task.ext.args ?: ''} \\
         --samples ${meta.id}.samples.tsv --provenance ${meta.id}.found.json --output ${meta.id}.found.tsv \\
         || { code=\$?; [ \$code = 1 ] && [ -f ${meta.id}.found.tsv ] || exit \$code; }
-    ${write_version(task.process, 'find_arrays')}
     """
 
     stub:
     """
-    touch ${meta.id}.{found.tsv,samples.tsv,found.json} versions.yml
+    touch ${meta.id}.{found.tsv,samples.tsv,found.json}
     """
 }

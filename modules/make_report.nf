@@ -1,4 +1,4 @@
-include { write_sheet ; write_version } from '../lib/shell'
+include { write_sheet } from '../lib/shell'
 
 process MAKE_REPORT {
     tag "${meta.id}"
@@ -9,18 +9,16 @@ process MAKE_REPORT {
 
     output:
     tuple val(meta), path("${meta.id}.html"), emit: report
-    path 'versions.yml', emit: versions
 
     script:
     def source = meta.is_repeat_list ? "result/${meta.id}.tsv --run-json result/${meta.id}.json" : 'result'
     """
     ${meta.samples ? write_sheet(meta, [fasta: fasta]) : ''}
     make_report ${source} ${meta.samples ? '--sample-sheet sheet.tsv' : ''} ${task.ext.args ?: ''} --output ${meta.id}.html
-    ${write_version(task.process, 'make_report')}
     """
 
     stub:
     """
-    touch ${meta.id}.html versions.yml
+    touch ${meta.id}.html
     """
 }

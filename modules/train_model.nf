@@ -1,5 +1,3 @@
-include { write_version } from '../lib/shell'
-
 process TRAIN_MODEL {
     tag "${meta.id}"
     label 'process_medium'
@@ -9,17 +7,14 @@ process TRAIN_MODEL {
 
     output:
     tuple val(meta), path("${meta.id}"), emit: model
-    path 'versions.yml', emit: versions
 
     script:
     """
     train_model subtype ${table} --threads ${task.cpus} ${task.ext.args ?: ''} --output ${meta.id}
-    ${write_version(task.process, 'train_model')}
     """
 
     stub:
     """
     mkdir ${meta.id}
-    touch versions.yml
     """
 }
