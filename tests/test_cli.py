@@ -13,7 +13,8 @@ EXECUTABLES = sorted(path.name for path in (ROOT / "bin").iterdir() if path.is_f
 
 
 def test_each_executable_is_a_tool():
-    assert set(EXECUTABLES) == {"crisprsift", *TOOLS} - {"run", "serve", "download_cas_profiles"}
+    subcommands = {"run", "serve", "download_cas_profiles", "list_samples"}
+    assert set(EXECUTABLES) == {"crisprsift", *TOOLS} - subcommands
 
 
 @pytest.mark.parametrize("name", TOOLS)

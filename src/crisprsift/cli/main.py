@@ -28,6 +28,7 @@ TOOLS = {
     "make_report": "write one self-contained HTML report",
     "train_model": "train a subtype, validator or strand model",
     "download_cas_profiles": "get the database that cas_benchmark needs",
+    "list_samples": "name and pair the inputs of a workflow engine",
     "serve": "open a local upload page",
 }
 
@@ -49,7 +50,7 @@ def describe(module: ModuleType) -> dict[str, object]:
 
 def build_parser(tool: str) -> argparse.ArgumentParser:
     module = import_module(f"crisprsift.cli.{tool}")
-    is_subcommand = tool in ("run", "download_cas_profiles", "serve")
+    is_subcommand = tool in ("run", "download_cas_profiles", "list_samples", "serve")
     parser = Parser(prog=f"crisprsift {tool}" if is_subcommand else tool, **describe(module))  # type: ignore[arg-type]
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     module.add_arguments(parser)
