@@ -3,9 +3,9 @@
 // Find CRISPR arrays, reject look-alikes and name their subtypes. See docs/nextflow.md.
 
 include { batches ; viewable } from './lib/batches'
-include { literal ; optional_path } from './lib/files'
+include { literal ; optional_path ; stageable } from './lib/files'
+include { list_inputs ; located_samples ; paths_as_json } from './lib/inputs'
 include { checked_settings ; help_text ; refuse_overwrite ; stamper } from './lib/parameters'
-include { assemblies ; imports } from './lib/samples'
 
 include { CAS_BENCHMARK } from './modules/cas_benchmark'
 include { CHECK_INSTALLATION } from './modules/check_installation'
@@ -16,6 +16,7 @@ include { FEATURIZE } from './modules/featurize'
 include { FILTER_ARRAYS } from './modules/filter_arrays'
 include { FIND_ARRAYS } from './modules/find_arrays'
 include { IMPORT_ARRAYS } from './modules/import_arrays'
+include { LIST_SAMPLES } from './modules/list_samples'
 include { MAKE_REPORT } from './modules/make_report'
 include { MERGE_RESULTS } from './modules/merge_results'
 include { RF_VALIDATE } from './modules/rf_validate'
@@ -26,29 +27,31 @@ workflow {
         log.info(help_text())
     }
     else {
-        def settings = null
-        def samples = null
-        try {
-            settings = checked_settings(params, args)
-            samples = settings.repeats ? [] : listed_samples(settings)
-            refuse_overwrite(settings.outdir, result_files(settings), input_files(settings, samples))
-        }
-        catch (Exception failure) {
-            error(first_cause(failure).message)
-        }
+        def settings = plainly { checked_settings(params, args) }
+        def inputs = plainly { list_inputs(settings) }
+        plainly { refuse_overwrite(settings.outdir, result_files(settings), named_files(settings, inputs)) }
 
         // Each task's meta carries the installed version, so that -resume repeats everything after an upgrade.
-        def version = CHECK_INSTALLATION().map { answer -> installed_version(answer) }
-        def model = channel.value(optional_path(settings.model))
-        if (settings.train) {
-            model = TRAIN_MODEL(version.map { each -> [[id: 'model', version: each], optional_path(settings.train)] }).model.map { _meta, folder -> folder }
+        def run = CHECK_INSTALLATION().map { answer -> [version: installed_version(answer)] }
+        if (!settings.repeats) {
+            def paths = channel.of(paths_as_json(inputs)).collectFile(name: 'paths.json')
+            def sheets = ['input', 'arrays'].collect { name -> inputs[name].sheet ? stageable(inputs[name].sheet) : [] }
+            LIST_SAMPLES(run.combine(paths).map { both -> both + sheets }.first())
+            run = LIST_SAMPLES.out.samples.map { meta, listed, problem ->
+                meta + [samples: plainly { checked_samples(settings, inputs, listed, problem) }]
+            }
         }
 
-        if (samples) {
-            ANALYSE_SAMPLES(settings, samples, version, model)
+        def model = channel.value(optional_path(settings.model))
+        if (settings.train) {
+            model = TRAIN_MODEL(run.map { each -> [[id: 'model', version: each.version], optional_path(settings.train)] }).model.map { _meta, folder -> folder }
+        }
+
+        if (settings.repeats) {
+            CLASSIFY_REPEATS(settings, run, model)
         }
         else {
-            CLASSIFY_REPEATS(settings, version, model)
+            ANALYSE_SAMPLES(settings, run, model)
         }
     }
 }
@@ -56,13 +59,13 @@ workflow {
 workflow ANALYSE_SAMPLES {
     take:
     settings
-    samples
-    version
+    run
     model
 
     main:
-    def planned = batches(samples, settings.batch_mb)
-    def batch = version.flatMap { each -> planned.collect { meta, fasta, arrays -> [meta + [version: each], fasta, arrays] } }
+    def batch = run.flatMap { each ->
+        batches(each.samples, settings.batch_mb).collect { meta, fasta, arrays -> [meta + [version: each.version], fasta, arrays] }
+    }
 
     def candidates = null
     def parts = channel.empty()
@@ -84,8 +87,10 @@ workflow ANALYSE_SAMPLES {
     parts = parts.mix(FILTER_ARRAYS.out.rejected, FILTER_ARRAYS.out.record, RF_VALIDATE.out.rejected, RF_VALIDATE.out.record, CLASSIFY.out.repeats, CLASSIFY.out.record)
 
     if (settings.cas) {
-        def fasta_of = planned.collectEntries { meta, fasta, _arrays -> [meta.id, fasta] }
-        def untyped = CLASSIFY.out.calls.map { meta, table -> [meta, table, fasta_of[meta.id]] }
+        def untyped = CLASSIFY.out.calls
+            .map { meta, table -> [meta.id, meta, table] }
+            .join(batch.map { meta, fasta, _arrays -> [meta.id, fasta] })
+            .map { _id, meta, table, fasta -> [meta, table, fasta] }
         CAS_BENCHMARK(untyped.map(stamper(settings, 'cas')), optional_path(settings.database), optional_path(settings.proteins))
         parts = parts.mix(CAS_BENCHMARK.out.arrays, CAS_BENCHMARK.out.record)
     }
@@ -100,8 +105,9 @@ workflow ANALYSE_SAMPLES {
         MERGE_RESULTS.out.result.subscribe { _result -> literal(settings.outdir).resolve('report.html').delete() }
     }
     else {
-        def viewed = viewable(samples, settings.report_sequence_mb)
-        MAKE_REPORT(MERGE_RESULTS.out.result.map { _meta, result -> [viewed[0], result, viewed[1]] }.map(stamper(settings, 'report')))
+        def viewed = run.map { each -> viewable(each.samples, settings.report_sequence_mb) }
+        def reported = MERGE_RESULTS.out.result.combine(viewed).map { _meta, result, meta, fasta -> [meta, result, fasta] }
+        MAKE_REPORT(reported.map(stamper(settings, 'report')))
     }
 
     def last = settings.no_report ? MERGE_RESULTS.out.result : MAKE_REPORT.out.report
@@ -112,11 +118,11 @@ workflow ANALYSE_SAMPLES {
 workflow CLASSIFY_REPEATS {
     take:
     settings
-    version
+    run
     model
 
     main:
-    def listed = version.map { each -> [[id: 'repeat_calls', is_repeat_list: true, version: each], optional_path(settings.repeats)] }
+    def listed = run.map { each -> [[id: 'repeat_calls', is_repeat_list: true, version: each.version], optional_path(settings.repeats)] }
     CLASSIFY(listed.map(stamper(settings, 'classification')), model, optional_path(settings.reference))
     if (!settings.no_report) {
         def result = CLASSIFY.out.calls.join(CLASSIFY.out.record).map { meta, table, record -> [meta, [table, record], []] }
@@ -125,27 +131,37 @@ workflow CLASSIFY_REPEATS {
 }
 
 // Nextflow 22.10 hides the message of an error in an included function.
+def plainly(Closure action) {
+    try {
+        return action.call()
+    }
+    catch (Exception failure) {
+        error(first_cause(failure).message)
+    }
+}
+
 def first_cause(failure) {
     return failure.cause ? first_cause(failure.cause) : failure
 }
 
-def listed_samples(Map settings) {
-    def samples = settings.input ? assemblies(settings.input) : []
-    if (settings.arrays) {
-        samples = imports(settings.arrays, samples)
+def checked_samples(Map settings, Map inputs, listed, problem) {
+    if (listed.size() == 0) {
+        // Without its output the task isn't cached: the cause may be one that -resume can't see, such as a permission.
+        listed.delete()
+        error(problem.getText('UTF-8').trim() - 'list_samples: error: ')
     }
+    def samples = located_samples(listed, inputs)
     def bare = samples.find { sample -> !sample.fasta }
     if (bare && settings.cas) {
         error("--cas needs the assembly of sample ${bare.name}: give it with --input, or in the sheet's column fasta")
     }
+    refuse_overwrite(settings.outdir, result_files(settings), samples.collectMany { sample -> [sample.fasta, sample.arrays].findAll { path -> path } })
     return samples
 }
 
-def input_files(Map settings, List samples) {
-    def named = ['input', 'arrays', 'repeats', 'train', 'reference', 'proteins'].findResults { name ->
-        settings[name] ? literal(settings[name]) : null
-    }
-    return named + samples.collectMany { sample -> [sample.fasta, sample.arrays].findAll { path -> path } }
+def named_files(Map settings, Map inputs) {
+    def named = ['repeats', 'train', 'reference', 'proteins'].findResults { name -> settings[name] ? literal(settings[name]) : null }
+    return named + inputs.values().collectMany { input -> input.files }
 }
 
 def result_files(Map settings) {

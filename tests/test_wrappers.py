@@ -119,7 +119,7 @@ def test_the_schema_describes_the_configs_parameters():
 
 
 def test_nextflow_knows_the_same_files_as_python():
-    source = "".join(read(name) for name in ("main.nf", "lib/files.nf", "lib/samples.nf"))
+    source = "".join(read(name) for name in ("main.nf", "lib/files.nf", "lib/inputs.nf"))
     for names in (COMPRESSION_EXTENSIONS, SEQUENCE_EXTENSIONS, RESULT_EXTENSIONS, RESULT_FILES):
         assert str(list(names)) in source
     assert f"def most = {MAX_ASSEMBLIES}\n" in read("lib/batches.nf")
@@ -193,3 +193,7 @@ def test_an_image_has_what_its_tool_imports_and_no_more(tool):
 
     assert installed == libraries_of(tool) - NEVER_REACHED.get(tool, set())
     assert installed <= set(re.findall(r"^([\w-]+)==", read("requirements.txt"), re.MULTILINE))
+
+
+def test_the_pipeline_lists_samples_in_an_image_that_can():
+    assert libraries_of("list_samples") <= installed_in("classify")

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import shutil
 import signal
 import time
@@ -107,6 +108,37 @@ def test_starts_from_imported_arrays(tmp_path, examples, tool):
     assert sorted((tmp_path / "results/arrays.tsv").read_text().splitlines()) == sorted(table.splitlines())
 
 
+@each_engine
+def test_each_sheets_paths_are_found_beside_it_or_from_the_launch(engine, tmp_path):
+    for name in (
+        "Ana's $x/a.fna",
+        "a.fna",
+        "b.fna",
+        "found/a.gff",
+        "found/b.gff",
+        "found/c.gff",
+        "found/c.fna",
+    ):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    (tmp_path / "Ana's $x/in.csv.gz").write_bytes(gzip.compress(b"sample,fasta\na,a.fna\nb,b.fna\n"))
+    results = f"sample,arrays,fasta\na_crt,a.gff,\nb,{(tmp_path / 'found/b.gff').as_uri()},\nc,c.gff,c.fna\n"
+    (tmp_path / "found/list.txt").write_text(results)
+    arguments = ["--input", "Ana's $x/in.csv.gz", "--arrays", "found/list.txt", "--train", "a.fna"]
+
+    engine.run(tmp_path, *arguments, "--batch_mb", 2, "-stub-run")
+
+    imports = [path.parent for path in tmp_path.glob("work/*/*/*.imported.tsv") if not path.is_symlink()]
+    assert sorted(
+        [next(task.glob(f"{kind}*/*")).read_text() for kind in ("arrays", "fasta")] for task in imports
+    ) == [
+        ["found/a.gff", "Ana's $x/a.fna"],
+        ["found/b.gff", "b.fna"],
+        ["found/c.gff", "found/c.fna"],
+    ]
+    assert sum(name.startswith("CLASSIFY") for name in tasks(tmp_path, "COMPLETED")) == 3
+
+
 def test_classifies_repeats_with_a_model_that_it_trains(tmp_path, tool):
     repeats = TEST_DATA / "repeats.txt"
     (tmp_path / "quick.config").write_text(
@@ -139,6 +171,7 @@ def test_resume_after_a_kill_repeats_only_unfinished_work(tmp_path):
     assert tasks(tmp_path, "CACHED") == [
         "FILTER_ARRAYS (batch)",
         "FIND_ARRAYS (batch)",
+        "LIST_SAMPLES",
         "RF_VALIDATE (batch)",
     ]
     assert "\tII-C\t" in (tmp_path / "results/arrays.tsv").read_text()
@@ -197,7 +230,6 @@ def test_slurm_jobs_retry_with_more_memory(tmp_path):
     ("engine", "arguments", "message"),
     [
         (OLDEST, ["--input", "*.fasta"], "--input *.fasta matches no file"),
-        (NEWEST, ["--input", "a.*"], "a.fna.gz are both sample a"),
         (OLDEST, ["--input", "a.fna", "--min-repeats", 4], "did you mean --min_repeats?"),
         (NEWEST, ["--input", "a.fna", "--min_validity", 2], "--min_validity must be at most 1"),
         (NEWEST, ["--input", "a.fna", "a.fna.gz"], "put a glob in quotes"),
@@ -216,10 +248,51 @@ def test_a_mistake_stops_the_run_before_any_task(engine, arguments, message, tmp
     assert len(output.strip().splitlines()) <= 6, output
 
 
-def test_says_what_to_do_without_the_package(tmp_path):
-    path = os.pathsep.join(folder for folder in os.get_exec_path() if not Path(folder, "classify").exists())
+@pytest.mark.parametrize(
+    ("engine", "arguments", "message"),
+    [
+        (OLDEST, ["--input", "a.*"], "a.fna.gz are both sample a: give them two names in a sample sheet"),
+        (NEWEST, ["--input", "São $x.csv"], "/São $x.csv, line 2: fasta is empty"),
+        (OLDEST, ["--arrays", "a.fna", "--cas"], "--cas needs the assembly of sample a"),
+        (NEWEST, ["--arrays", "imports.csv", "--outdir", "."], "arrays.gff3 is also an input"),
+        (OLDEST, ["--input", "tab.csv"], "sample a: a file's name can't hold a tab"),
+    ],
+)
+def test_a_mistake_in_the_samples_stops_the_run_before_any_step(engine, arguments, message, tmp_path):
+    for name in ("a.fna", "a.fna.gz", "arrays.gff3"):
+        (tmp_path / name).touch()
+    (tmp_path / "São $x.csv").write_text("sample,fasta\na,\n")
+    (tmp_path / "imports.csv").write_text("sample,arrays\na,arrays.gff3\n")
+    (tmp_path / "tab.csv").write_text('sample,fasta\na,"a\tb.fna"\n')
 
-    output = NEWEST.run(tmp_path, "-profile", "test", PATH=path, exit_code=1)
+    output = engine.run(tmp_path, *arguments, "--train", "a.fna", exit_code=1)
+
+    assert message in output
+    assert re.findall(r"Submitted process > (?:\w+:)*(\w+)", output) == ["CHECK_INSTALLATION", "LIST_SAMPLES"]
+    assert len(output.strip().splitlines()) <= 8, output
+
+
+def test_a_refusal_of_the_samples_is_not_cached(tmp_path):
+    path = shim(tmp_path, "crisprsift", "echo 'sheet.csv: Permission denied' >&2; exit 1")
+    arguments = ["-profile", "test", "-stub-run", "-resume"]
+    assert "Permission denied" in OLDEST.run(tmp_path, *arguments, PATH=path, exit_code=1)
+
+    assert "WARN" not in OLDEST.run(tmp_path, *arguments)
+    assert "LIST_SAMPLES" in tasks(tmp_path, "COMPLETED")
+
+
+def path_without_the_package():
+    return os.pathsep.join(folder for folder in os.get_exec_path() if not Path(folder, "classify").exists())
+
+
+def test_a_stub_run_needs_no_package(tmp_path):
+    NEWEST.run(tmp_path, "-profile", "test", "--cas", "-stub-run", PATH=path_without_the_package())
+
+    assert {"CAS_BENCHMARK (batch)", "MAKE_REPORT (report)"} <= set(tasks(tmp_path, "COMPLETED"))
+
+
+def test_says_what_to_do_without_the_package(tmp_path):
+    output = NEWEST.run(tmp_path, "-profile", "test", PATH=path_without_the_package(), exit_code=1)
 
     assert output.count("crisprsift is not installed") == 1
     assert "pip install" in output
