@@ -1,31 +1,7 @@
-// Help and checks from nextflow_schema.json, without a plugin, so that the pipeline runs offline.
+// Checks of the parameters, without a plugin, so that the pipeline runs offline.
 
-include { fingerprint ; is_local ; is_safe ; literal } from './files'
-
-def parameter_groups() {
-    return new groovy.json.JsonSlurper().parseText(workflow.projectDir.resolve('nextflow_schema.json').text)['$defs']
-}
-
-def definitions() {
-    return parameter_groups().values().collectEntries { group -> group['properties'] }
-}
-
-def help_text() {
-    def groups = parameter_groups().values().collect { group ->
-        def lines = group['properties'].collect { name, definition ->
-            def choices = definition['enum'] ? " [${definition['enum'].join(', ')}]" : ''
-            def fallback = definition.containsKey('default') ? " (default: ${definition['default']})" : ''
-            "  --${name.padRight(25)}${definition.description}${choices}${fallback}"
-        }
-        ([group.title] + lines).join('\n')
-    }
-    def usage = [
-        "crisprsift ${workflow.manifest.version}: ${workflow.manifest.description}",
-        "  nextflow run main.nf --input '*.fna' [--cas] [--outdir DIR] [-profile PROFILE] [-resume]",
-        'Profiles: docker, podman, apptainer, singularity, slurm, test',
-    ]
-    return (usage + groups).join('\n\n')
-}
+include { is_safe ; literal } from './files'
+include { definitions ; parameter_groups } from './schema'
 
 // Every parameter, checked and of its own type: from Nextflow 26.04 a value on the command line is always text.
 // `stray` holds the words of the command line that belong to no parameter.
@@ -60,15 +36,6 @@ def checked_settings(Map given, List stray) {
 def typed(value, type) {
     def text = value?.toString()
     return type == 'string' ? text : type == 'boolean' ? text?.toBoolean() : text?.toBigDecimal()
-}
-
-// A function that adds a step's settings to a task's meta, for -resume. On its own, that overlooks a file
-// replaced inside a model's folder and, with the strict parser of 25.04, a change of ext.args.
-def stamper(Map settings, step) {
-    def stamp = parameter_groups()[step]['properties'].collect { name, definition ->
-        definition.format && settings[name] ? fingerprint(literal(settings[name])) : settings[name].toString()
-    }
-    return { item -> [item[0] + [(step): stamp, preset: settings.preset]] + item.drop(1) }
 }
 
 def suggestion(name, known) {
@@ -134,14 +101,5 @@ def check_engine(Map settings) {
     }
     if (!is_safe(workflow.projectDir)) {
         error("Nextflow's scripts would let the shell read the pipeline's folder name, ${workflow.projectDir}: move it to a plain one")
-    }
-}
-
-def refuse_overwrite(outdir, List outputs, List inputs) {
-    def real = { path -> is_local(path) ? path.toRealPath() : path }
-    def existing = outputs.collect { name -> literal(outdir).resolve(name) }.findAll { path -> path.exists() }.collect(real)
-    def both = existing ? inputs.find { path -> path.exists() && real.call(path) in existing } : null
-    if (both) {
-        error("${both} is also an input, and would be overwritten: choose another --outdir")
     }
 }

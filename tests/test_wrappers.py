@@ -119,7 +119,7 @@ def test_the_schema_describes_the_configs_parameters():
 
 
 def test_nextflow_knows_the_same_files_as_python():
-    source = "".join(read(name) for name in ("main.nf", "lib/files.nf", "lib/inputs.nf"))
+    source = "".join(read(name) for name in ("lib/files.nf", "lib/inputs.nf", "lib/results.nf"))
     for names in (COMPRESSION_EXTENSIONS, SEQUENCE_EXTENSIONS, RESULT_EXTENSIONS, RESULT_FILES):
         assert str(list(names)) in source
     assert f"def most = {MAX_ASSEMBLIES}\n" in read("lib/batches.nf")

@@ -156,6 +156,17 @@ def test_classifies_repeats_with_a_model_that_it_trains(tmp_path, tool):
     assert (tmp_path / "results/repeat_calls.html").stat().st_size > 10_000
 
 
+@each_engine
+def test_selectors_match_short_and_full_names(engine, tmp_path, examples):
+    selectors = {"TRAIN_MODEL": "a", "FIND_ARRAYS": "b", "'ANALYSE_SAMPLES:CLASSIFY'": "c"}
+    rules = [f"withName: {selector} {{ tag = '{tag}' }}" for selector, tag in selectors.items()]
+    (tmp_path / "my.config").write_text("\n".join(["process {", *rules, "}"]))
+
+    engine.run(tmp_path, "-c", "my.config", "--input", examples, "--train", "my.config", "-stub-run")
+
+    assert {"TRAIN_MODEL (a)", "FIND_ARRAYS (b)", "CLASSIFY (c)"} <= set(tasks(tmp_path, "COMPLETED"))
+
+
 def test_resume_after_a_kill_repeats_only_unfinished_work(tmp_path):
     reached = tmp_path / "reached"
     path = shim(tmp_path, "featurize", f"touch '{reached}'; sleep 600")
@@ -308,7 +319,7 @@ def test_help_lists_the_parameters(tmp_path):
 
 @pytest.mark.skipif(NEWEST is None or NEWEST.parser != "v2", reason="nextflow lint came with 25.04")
 def test_lint_is_clean(tmp_path):
-    sources = [ROOT / name for name in ("main.nf", "nextflow.config", "conf", "lib", "modules")]
+    sources = [ROOT / name for name in ("main.nf", "nextflow.config", "conf", "lib", "modules", "workflows")]
     with NEWEST.start(tmp_path, "lint", *sources) as process:
         output = process.stdout.read()
 

@@ -1,0 +1,18 @@
+// The files of the result folder, which may not replace an input.
+
+include { is_local ; literal } from './files'
+
+def result_files(Map settings) {
+    return settings.repeats
+        ? ['repeat_calls.tsv', 'repeat_calls.json', 'repeat_calls.html']
+        : ['arrays.tsv', 'repeats.tsv', 'rejected.tsv', 'samples.tsv', 'arrays.gff3', 'spacers.fna', 'run.json', 'report.html']
+}
+
+def refuse_overwrite(Map settings, List inputs) {
+    def real = { path -> is_local(path) ? path.toRealPath() : path }
+    def existing = result_files(settings).collect { name -> literal(settings.outdir).resolve(name) }.findAll { path -> path.exists() }.collect(real)
+    def both = existing ? inputs.find { path -> path.exists() && real.call(path) in existing } : null
+    if (both) {
+        error("${both} is also an input, and would be overwritten: choose another --outdir")
+    }
+}
