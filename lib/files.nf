@@ -9,8 +9,17 @@ def is_safe(path) {
     return path.toString() ==~ /[\p{L}\p{N} _.\/@+=-]*/
 }
 
-def is_local(path) {
-    return path.toUri().scheme == 'file'
+def real_path(path) {
+    return path.toUri().scheme == 'file' ? path.toRealPath() : path
+}
+
+// Given a link to a folder, listFiles answers with the link itself.
+def entries(folder) {
+    return real_path(folder).listFiles().toList().sort()
+}
+
+def files_in(folder) {
+    return entries(folder).findAll { each -> each.isFile() }
 }
 
 // A path as it was typed, with no character taken as a wildcard.
@@ -20,13 +29,13 @@ def literal(text) {
 
 // Changes when a file, or any file of a folder, does. -resume looks at a folder's own date only.
 def fingerprint(path) {
-    def files = path.isDirectory() ? path.listFiles().sort() : [path]
-    return files.collect { each -> [each.toUriString(), each.size(), each.lastModified()] }.toString().md5()
+    def files = path.isDirectory() ? files_in(path) : [path]
+    return files.collect { each -> [each.name, real_path(each).toUriString(), each.size(), each.lastModified()] }.toString().md5()
 }
 
 // The path itself, or else a hard link or copy in the work folder, which a resumed run finds again.
 def stageable(path) {
-    if (is_safe(path) && (!is_local(path) || is_safe(path.toRealPath()))) {
+    if (is_safe(path) && is_safe(real_path(path))) {
         return path
     }
     def folder = workflow.workDir.resolve('renamed').resolve(fingerprint(path))
@@ -35,7 +44,7 @@ def stageable(path) {
         folder.deleteDir()
         if (path.isDirectory()) {
             safe.mkdirs()
-            path.listFiles().findAll { each -> each.isFile() }.each { each -> link_or_copy(each, safe.resolve(each.name)) }
+            files_in(path).each { each -> link_or_copy(each, safe.resolve(each.name)) }
         }
         else {
             folder.mkdirs()
@@ -47,7 +56,7 @@ def stageable(path) {
 }
 
 def link_or_copy(path, target) {
-    def source = is_local(path) ? path.toRealPath() : path
+    def source = real_path(path)
     try {
         java.nio.file.Files.createLink(target, source)
     }

@@ -1,7 +1,7 @@
 // Where the files of --input and --arrays are. `crisprsift list_samples` makes samples of them.
 // A sample is a map of its name and its files, `fasta` and `arrays`.
 
-include { compression_extensions ; literal } from './files'
+include { compression_extensions ; entries ; literal } from './files'
 
 def sequence_extensions() {
     return ['fna', 'fa', 'fasta', 'fas', 'fsa', 'gb', 'gbk', 'gbff', 'genbank', 'embl']
@@ -32,8 +32,8 @@ def list_files(name, text, List extensions) {
 }
 
 def folder_files(folder, List extensions) {
-    def files = folder.listFiles().findAll { each -> !each.name.startsWith('.') && ends_in(each, extensions) }
-    return files.sort() ?: error("${folder}: no file in this folder ends in .${extensions.join(', .')}")
+    def files = entries(folder).findAll { each -> !each.name.startsWith('.') && ends_in(each, extensions) }
+    return files ?: error("${folder}: no file in this folder ends in .${extensions.join(', .')}")
 }
 
 def ends_in(path, List extensions) {

@@ -1,6 +1,6 @@
 // The files of the result folder, which may not replace an input.
 
-include { is_local ; literal } from './files'
+include { literal ; real_path } from './files'
 
 def result_files(Map settings) {
     return settings.repeats
@@ -9,9 +9,8 @@ def result_files(Map settings) {
 }
 
 def refuse_overwrite(Map settings, List inputs) {
-    def real = { path -> is_local(path) ? path.toRealPath() : path }
-    def existing = result_files(settings).collect { name -> literal(settings.outdir).resolve(name) }.findAll { path -> path.exists() }.collect(real)
-    def both = existing ? inputs.find { path -> path.exists() && real.call(path) in existing } : null
+    def existing = result_files(settings).collect { name -> literal(settings.outdir).resolve(name) }.findAll { path -> path.exists() }.collect { path -> real_path(path) }
+    def both = existing ? inputs.find { path -> path.exists() && real_path(path) in existing } : null
     if (both) {
         error("${both} is also an input, and would be overwritten: choose another --outdir")
     }

@@ -188,6 +188,38 @@ def test_resume_after_a_kill_repeats_only_unfinished_work(tmp_path):
     assert "\tII-C\t" in (tmp_path / "results/arrays.tsv").read_text()
 
 
+@pytest.mark.parametrize(
+    ("engine", "real"), [(NEWEST, "real"), (OLDEST, "Ana's $real")], ids=["plain", "odd"]
+)
+def test_folders_behind_links_are_read_and_resume_sees_their_changes(engine, real, tmp_path):
+    files = {
+        "input": "a.fna",
+        "arrays": "a.gff",
+        "validator": "weights",
+        "model": "weights",
+        "database": "hmm",
+    }
+    arguments = ["-stub-run", "-resume", "--cas", "--no_report"]
+    for name, file in files.items():
+        (tmp_path / real / name).mkdir(parents=True)
+        (tmp_path / real / name / file).write_text("first")
+        (tmp_path / name).symlink_to(tmp_path / real / name)
+        arguments += [f"--{name}", name]
+    (tmp_path / "model/broken").symlink_to("gone")
+    engine.run(tmp_path, *arguments)
+    for name in ("validator", "model", "database"):
+        assert [path.read_text() for path in tmp_path.glob(f"work/*/*/{name}/*/{files[name]}")] == ["first"]
+
+    steps = ["IMPORT_ARRAYS", "FILTER_ARRAYS", "RF_VALIDATE", "CLASSIFY", "CAS_BENCHMARK"]
+    for name, n_kept in {"database": 4, "model": 3, "validator": 2, "arrays": 0, "input": 0}.items():
+        (tmp_path / name / files[name]).write_text("second")
+        engine.run(tmp_path, *arguments)
+
+        assert [step for step in steps if f"{step} (batch)" in tasks(tmp_path, "CACHED")] == steps[:n_kept], (
+            name
+        )
+
+
 def test_most_batches_stay_cached_when_samples_are_added(tmp_path):
     def searches(status):
         return sum(name.startswith("FIND_ARRAYS") for name in tasks(tmp_path, status))
