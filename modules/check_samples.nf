@@ -2,6 +2,8 @@
 // A task's failure lets Nextflow finish publishing the other samples' results; error() in a workflow wouldn't.
 process CHECK_SAMPLES {
     executor 'local'
+    // It has no exit code, so it would pass for a lost job.
+    errorStrategy 'finish'
 
     input:
     val messages

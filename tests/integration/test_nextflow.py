@@ -56,6 +56,7 @@ def test_results_are_those_of_run_whatever_the_files_are_called(engine, tmp_path
 
     assert "it's cut.fna.gz: damaged" in output
     assert "WARN" not in output
+    assert tasks(tmp_path, "FAILED") == ["CHECK_SAMPLES"]
     assert_same_files(tmp_path / "results", tmp_path / "expected")
     assert "$(touch expanded) `id`\taquifex_" in (tmp_path / "results/arrays.tsv").read_text()
     assert sum(name.startswith("FIND_ARRAYS") for name in tasks(tmp_path, "COMPLETED")) == 2
@@ -267,6 +268,52 @@ def test_slurm_jobs_retry_with_more_memory(tmp_path):
     asked = [line.split()[-1] for line in headers.read_text().splitlines()]
     assert asked[-6:] == ["2", "2048M", "short", "2", "4096M", "short"]
     assert "\tII-C\t" in (tmp_path / "results/repeat_calls.tsv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("engine", "fates", "exit_code"),
+    [
+        (OLDEST, ["vanishes", "50001", "runs"], 0),
+        (NEWEST, ["vanishes", "50001", "runs"], 0),
+        (NEWEST, ["50001"] * 4, 1),
+        (NEWEST, ["1"], 1),
+    ],
+    ids=["old", "new", "always_lost", "bad_data"],
+)
+def test_a_lost_job_is_retried_a_few_times_and_a_failed_one_is_not(engine, fates, exit_code, tmp_path):
+    """The stand-in for sbatch gives each attempt at CLASSIFY its fate: no exit file, that exit code, or a run."""
+    (tmp_path / "fates").write_text("\n".join([*fates, "runs\n"]))
+    script = f"""
+        fate=runs
+        if grep -q 'SBATCH -J .*_CLASSIFY' $1; then
+            fate=$(head -n 1 '{tmp_path}/fates')
+            sed -i 1d '{tmp_path}/fates'
+        fi
+        case $fate in
+            runs) bash $1 >/dev/null 2>&1 ;;
+            vanishes) touch .command.begin ;;
+            *) touch .command.begin; echo $fate > .exitcode ;;
+        esac
+        echo $$
+    """
+    shim(tmp_path, "sbatch", script)
+    path = shim(tmp_path, "squeue", "")
+    quick = "executor { pollInterval = '200ms'; queueStatInterval = '200ms'; exitReadTimeout = '1s' }"
+    (tmp_path / "quick.config").write_text(f"process.executor = 'slurm'\n{quick}")
+    arguments = ["-c", "quick.config", "--repeats", TEST_DATA / "repeats.txt", "--no_report"]
+
+    engine.run(tmp_path, *arguments, PATH=path, exit_code=exit_code)
+
+    assert len(tasks(tmp_path, "FAILED")) == len(fates) - fates.count("runs")
+    assert (tmp_path / "results/repeat_calls.tsv").exists() == ("runs" in fates)
+
+
+@each_engine
+def test_the_clouds_are_asked_to_retry_on_another_spot_machine(engine, tmp_path):
+    with engine.start(tmp_path, "config", "-flat", ROOT) as process:
+        settings = process.stdout.read().splitlines()
+
+    assert {"aws.batch.maxSpotAttempts = 5", "google.batch.maxSpotAttempts = 5"} <= set(settings)
 
 
 @pytest.mark.parametrize(
