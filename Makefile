@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
+FUZZ ?= seeded
 BIN := $(abspath $(VENV))/bin
 COMPILED := $(shell grep -rlx --include='*.py' 'import cython' src) $(shell find src -name '*.pxd')
 
-.PHONY: demo install test test-integration lint wheel models clean
+.PHONY: demo install test test-integration fuzz lint wheel models clean
 
 demo: install
 	$(BIN)/crisprsift run examples/*.fna -o demo
@@ -26,6 +27,9 @@ test: install
 
 test-integration: install
 	PATH="$(BIN):$$PATH" pytest tests/integration --durations=8
+
+fuzz: install
+	PATH="$(BIN):$$PATH" tests/fuzz/run.sh $(FUZZ)
 
 lint: install
 	$(BIN)/ruff check
