@@ -35,6 +35,7 @@ lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 wheel: $(VENV)/.requirements
 	rm -rf dist
