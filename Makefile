@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+DATA := src/crisprsift/data
 FUZZ ?= seeded
 BIN := $(abspath $(VENV))/bin
 COMPILED := $(shell grep -rlx --include='*.py' 'import cython' src) $(shell find src -name '*.pxd')
@@ -40,6 +41,16 @@ lint: install
 wheel: $(VENV)/.requirements
 	rm -rf dist
 	$(BIN)/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir dist .
+
+# The catalogue of strains comes last: it is made with the other models.
+models: install
+	@test -d "$$CRISPRSIFT_DATA" || { echo "Set CRISPRSIFT_DATA to the public data folder (see docs/contributing.md)." >&2; exit 1; }
+	$(BIN)/train_model validator --data "$$CRISPRSIFT_DATA" -o $(DATA)/validator
+	$(BIN)/train_model validator --data "$$CRISPRSIFT_DATA" --preset crf -o $(DATA)/validator_crf
+	$(BIN)/train_model strand "$$CRISPRSIFT_DATA" -o $(DATA)/orientation
+	$(BIN)/train_model subtype "$$CRISPRSIFT_DATA/repeats/typed.tsv" --folds 3 \
+		--lookup $(DATA)/typed_repeats.tsv -o $(DATA)/subtype
+	$(BIN)/python benchmarks/subtype_strains.py -o $(DATA)/strains.tsv
 
 clean:
 	rm -rf $(VENV) build dist demo src/*.egg-info
