@@ -38,8 +38,9 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# setuptools would pack whatever an earlier build left in build/lib.*.
 wheel: $(VENV)/.requirements
-	rm -rf dist
+	rm -rf dist build/lib.*
 	$(BIN)/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir dist .
 
 # The catalogue of strains comes last: it is made with the other models.

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,16 @@ def wheel(folder):
             [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, ROOT], check=True
         )
     return next(iter([*ROOT.glob("dist/*.whl"), *folder.glob("*.whl")]))
+
+
+def test_the_wheel_has_the_models_without_their_evaluation(tmp_path):
+    with zipfile.ZipFile(wheel(tmp_path)) as archive:
+        packed = {name for name in archive.namelist() if name.startswith("crisprsift/data/")}
+
+    models = [path.parent.name for path in ROOT.glob("src/crisprsift/data/*/model.json")]
+    needed = [f"{model}/{name}" for model in models for name in ("model.json", "weights.npz")]
+    needed += ["strains.tsv", "typed_repeats.tsv", "typed_repeats.LICENSE"]
+    assert packed == {f"crisprsift/data/{name}" for name in needed}
 
 
 @pytest.mark.parametrize("source", [wheel, lambda _: f"git+{ROOT.as_uri()}"], ids=["wheel", "git"])
