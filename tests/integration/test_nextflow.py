@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import shutil
 import signal
 import time
@@ -55,6 +56,7 @@ def test_results_are_those_of_run_whatever_the_files_are_called(engine, tmp_path
 
     assert "it's cut.fna.gz: damaged" in output
     assert "WARN" not in output
+    assert tasks(tmp_path, "FAILED") == ["CHECK_SAMPLES"]
     assert_same_files(tmp_path / "results", tmp_path / "expected")
     assert "$(touch expanded) `id`\taquifex_" in (tmp_path / "results/arrays.tsv").read_text()
     assert sum(name.startswith("FIND_ARRAYS") for name in tasks(tmp_path, "COMPLETED")) == 2
@@ -107,6 +109,37 @@ def test_starts_from_imported_arrays(tmp_path, examples, tool):
     assert sorted((tmp_path / "results/arrays.tsv").read_text().splitlines()) == sorted(table.splitlines())
 
 
+@each_engine
+def test_each_sheets_paths_are_found_beside_it_or_from_the_launch(engine, tmp_path):
+    for name in (
+        "Ana's $x/a.fna",
+        "a.fna",
+        "b.fna",
+        "found/a.gff",
+        "found/b.gff",
+        "found/c.gff",
+        "found/c.fna",
+    ):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    (tmp_path / "Ana's $x/in.csv.gz").write_bytes(gzip.compress(b"sample,fasta\na,a.fna\nb,b.fna\n"))
+    results = f"sample,arrays,fasta\na_crt,a.gff,\nb,{(tmp_path / 'found/b.gff').as_uri()},\nc,c.gff,c.fna\n"
+    (tmp_path / "found/list.txt").write_text(results)
+    arguments = ["--input", "Ana's $x/in.csv.gz", "--arrays", "found/list.txt", "--train", "a.fna"]
+
+    engine.run(tmp_path, *arguments, "--batch_mb", 2, "-stub-run")
+
+    imports = [path.parent for path in tmp_path.glob("work/*/*/*.imported.tsv") if not path.is_symlink()]
+    assert sorted(
+        [next(task.glob(f"{kind}*/*")).read_text() for kind in ("arrays", "fasta")] for task in imports
+    ) == [
+        ["found/a.gff", "Ana's $x/a.fna"],
+        ["found/b.gff", "b.fna"],
+        ["found/c.gff", "found/c.fna"],
+    ]
+    assert sum(name.startswith("CLASSIFY") for name in tasks(tmp_path, "COMPLETED")) == 3
+
+
 def test_classifies_repeats_with_a_model_that_it_trains(tmp_path, tool):
     repeats = TEST_DATA / "repeats.txt"
     (tmp_path / "quick.config").write_text(
@@ -124,6 +157,17 @@ def test_classifies_repeats_with_a_model_that_it_trains(tmp_path, tool):
     assert (tmp_path / "results/repeat_calls.html").stat().st_size > 10_000
 
 
+@each_engine
+def test_selectors_match_short_and_full_names(engine, tmp_path, examples):
+    selectors = {"TRAIN_MODEL": "a", "FIND_ARRAYS": "b", "'ANALYSE_SAMPLES:CLASSIFY'": "c"}
+    rules = [f"withName: {selector} {{ tag = '{tag}' }}" for selector, tag in selectors.items()]
+    (tmp_path / "my.config").write_text("\n".join(["process {", *rules, "}"]))
+
+    engine.run(tmp_path, "-c", "my.config", "--input", examples, "--train", "my.config", "-stub-run")
+
+    assert {"TRAIN_MODEL (a)", "FIND_ARRAYS (b)", "CLASSIFY (c)"} <= set(tasks(tmp_path, "COMPLETED"))
+
+
 def test_resume_after_a_kill_repeats_only_unfinished_work(tmp_path):
     reached = tmp_path / "reached"
     path = shim(tmp_path, "featurize", f"touch '{reached}'; sleep 600")
@@ -139,9 +183,42 @@ def test_resume_after_a_kill_repeats_only_unfinished_work(tmp_path):
     assert tasks(tmp_path, "CACHED") == [
         "FILTER_ARRAYS (batch)",
         "FIND_ARRAYS (batch)",
+        "LIST_SAMPLES",
         "RF_VALIDATE (batch)",
     ]
     assert "\tII-C\t" in (tmp_path / "results/arrays.tsv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("engine", "real"), [(NEWEST, "real"), (OLDEST, "Ana's $real")], ids=["plain", "odd"]
+)
+def test_folders_behind_links_are_read_and_resume_sees_their_changes(engine, real, tmp_path):
+    files = {
+        "input": "a.fna",
+        "arrays": "a.gff",
+        "validator": "weights",
+        "model": "weights",
+        "database": "hmm",
+    }
+    arguments = ["-stub-run", "-resume", "--cas", "--no_report"]
+    for name, file in files.items():
+        (tmp_path / real / name).mkdir(parents=True)
+        (tmp_path / real / name / file).write_text("first")
+        (tmp_path / name).symlink_to(tmp_path / real / name)
+        arguments += [f"--{name}", name]
+    (tmp_path / "model/broken").symlink_to("gone")
+    engine.run(tmp_path, *arguments)
+    for name in ("validator", "model", "database"):
+        assert [path.read_text() for path in tmp_path.glob(f"work/*/*/{name}/*/{files[name]}")] == ["first"]
+
+    steps = ["IMPORT_ARRAYS", "FILTER_ARRAYS", "RF_VALIDATE", "CLASSIFY", "CAS_BENCHMARK"]
+    for name, n_kept in {"database": 4, "model": 3, "validator": 2, "arrays": 0, "input": 0}.items():
+        (tmp_path / name / files[name]).write_text("second")
+        engine.run(tmp_path, *arguments)
+
+        assert [step for step in steps if f"{step} (batch)" in tasks(tmp_path, "CACHED")] == steps[:n_kept], (
+            name
+        )
 
 
 def test_most_batches_stay_cached_when_samples_are_added(tmp_path):
@@ -194,10 +271,55 @@ def test_slurm_jobs_retry_with_more_memory(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("engine", "fates", "exit_code"),
+    [
+        (OLDEST, ["vanishes", "50001", "runs"], 0),
+        (NEWEST, ["vanishes", "50001", "runs"], 0),
+        (NEWEST, ["50001"] * 4, 1),
+        (NEWEST, ["1"], 1),
+    ],
+    ids=["old", "new", "always_lost", "bad_data"],
+)
+def test_a_lost_job_is_retried_a_few_times_and_a_failed_one_is_not(engine, fates, exit_code, tmp_path):
+    """The stand-in for sbatch gives each attempt at CLASSIFY its fate: no exit file, that exit code, or a run."""
+    (tmp_path / "fates").write_text("\n".join([*fates, "runs\n"]))
+    script = f"""
+        fate=runs
+        if grep -q 'SBATCH -J .*_CLASSIFY' $1; then
+            fate=$(head -n 1 '{tmp_path}/fates')
+            sed -i 1d '{tmp_path}/fates'
+        fi
+        case $fate in
+            runs) bash $1 >/dev/null 2>&1 ;;
+            vanishes) touch .command.begin ;;
+            *) touch .command.begin; echo $fate > .exitcode ;;
+        esac
+        echo $$
+    """
+    shim(tmp_path, "sbatch", script)
+    path = shim(tmp_path, "squeue", "")
+    quick = "executor { pollInterval = '200ms'; queueStatInterval = '200ms'; exitReadTimeout = '1s' }"
+    (tmp_path / "quick.config").write_text(f"process.executor = 'slurm'\n{quick}")
+    arguments = ["-c", "quick.config", "--repeats", TEST_DATA / "repeats.txt", "--no_report"]
+
+    engine.run(tmp_path, *arguments, PATH=path, exit_code=exit_code)
+
+    assert len(tasks(tmp_path, "FAILED")) == len(fates) - fates.count("runs")
+    assert (tmp_path / "results/repeat_calls.tsv").exists() == ("runs" in fates)
+
+
+@each_engine
+def test_the_clouds_are_asked_to_retry_on_another_spot_machine(engine, tmp_path):
+    with engine.start(tmp_path, "config", "-flat", ROOT) as process:
+        settings = process.stdout.read().splitlines()
+
+    assert {"aws.batch.maxSpotAttempts = 5", "google.batch.maxSpotAttempts = 5"} <= set(settings)
+
+
+@pytest.mark.parametrize(
     ("engine", "arguments", "message"),
     [
         (OLDEST, ["--input", "*.fasta"], "--input *.fasta matches no file"),
-        (NEWEST, ["--input", "a.*"], "a.fna.gz are both sample a"),
         (OLDEST, ["--input", "a.fna", "--min-repeats", 4], "did you mean --min_repeats?"),
         (NEWEST, ["--input", "a.fna", "--min_validity", 2], "--min_validity must be at most 1"),
         (NEWEST, ["--input", "a.fna", "a.fna.gz"], "put a glob in quotes"),
@@ -216,10 +338,51 @@ def test_a_mistake_stops_the_run_before_any_task(engine, arguments, message, tmp
     assert len(output.strip().splitlines()) <= 6, output
 
 
-def test_says_what_to_do_without_the_package(tmp_path):
-    path = os.pathsep.join(folder for folder in os.get_exec_path() if not Path(folder, "classify").exists())
+@pytest.mark.parametrize(
+    ("engine", "arguments", "message"),
+    [
+        (OLDEST, ["--input", "a.*"], "a.fna.gz are both sample a: give them two names in a sample sheet"),
+        (NEWEST, ["--input", "São $x.csv"], "/São $x.csv, line 2: fasta is empty"),
+        (OLDEST, ["--arrays", "a.fna", "--cas"], "--cas needs the assembly of sample a"),
+        (NEWEST, ["--arrays", "imports.csv", "--outdir", "."], "arrays.gff3 is also an input"),
+        (OLDEST, ["--input", "tab.csv"], "sample a: a file's name can't hold a tab"),
+    ],
+)
+def test_a_mistake_in_the_samples_stops_the_run_before_any_step(engine, arguments, message, tmp_path):
+    for name in ("a.fna", "a.fna.gz", "arrays.gff3"):
+        (tmp_path / name).touch()
+    (tmp_path / "São $x.csv").write_text("sample,fasta\na,\n")
+    (tmp_path / "imports.csv").write_text("sample,arrays\na,arrays.gff3\n")
+    (tmp_path / "tab.csv").write_text('sample,fasta\na,"a\tb.fna"\n')
 
-    output = NEWEST.run(tmp_path, "-profile", "test", PATH=path, exit_code=1)
+    output = engine.run(tmp_path, *arguments, "--train", "a.fna", exit_code=1)
+
+    assert message in output
+    assert re.findall(r"Submitted process > (?:\w+:)*(\w+)", output) == ["CHECK_INSTALLATION", "LIST_SAMPLES"]
+    assert len(output.strip().splitlines()) <= 8, output
+
+
+def test_a_refusal_of_the_samples_is_not_cached(tmp_path):
+    path = shim(tmp_path, "crisprsift", "echo 'sheet.csv: Permission denied' >&2; exit 1")
+    arguments = ["-profile", "test", "-stub-run", "-resume"]
+    assert "Permission denied" in OLDEST.run(tmp_path, *arguments, PATH=path, exit_code=1)
+
+    assert "WARN" not in OLDEST.run(tmp_path, *arguments)
+    assert "LIST_SAMPLES" in tasks(tmp_path, "COMPLETED")
+
+
+def path_without_the_package():
+    return os.pathsep.join(folder for folder in os.get_exec_path() if not Path(folder, "classify").exists())
+
+
+def test_a_stub_run_needs_no_package(tmp_path):
+    NEWEST.run(tmp_path, "-profile", "test", "--cas", "-stub-run", PATH=path_without_the_package())
+
+    assert {"CAS_BENCHMARK (batch)", "MAKE_REPORT (report)"} <= set(tasks(tmp_path, "COMPLETED"))
+
+
+def test_says_what_to_do_without_the_package(tmp_path):
+    output = NEWEST.run(tmp_path, "-profile", "test", PATH=path_without_the_package(), exit_code=1)
 
     assert output.count("crisprsift is not installed") == 1
     assert "pip install" in output
@@ -235,7 +398,7 @@ def test_help_lists_the_parameters(tmp_path):
 
 @pytest.mark.skipif(NEWEST is None or NEWEST.parser != "v2", reason="nextflow lint came with 25.04")
 def test_lint_is_clean(tmp_path):
-    sources = [ROOT / name for name in ("main.nf", "nextflow.config", "conf", "lib", "modules")]
+    sources = [ROOT / name for name in ("main.nf", "nextflow.config", "conf", "lib", "modules", "workflows")]
     with NEWEST.start(tmp_path, "lint", *sources) as process:
         output = process.stdout.read()
 
