@@ -7,7 +7,7 @@
             <param argument="--max-repeat-length" type="integer" optional="true" min="14" max="64" label="Longest repeat" help="If not set, the preset decides (default: 55; crisprclassify: 47; crf: 50)." />
             <param argument="--min-spacer-length" type="integer" optional="true" min="5" max="500" label="Shortest typical spacer" help="If not set, the preset decides (default: 18; crisprclassify: 26; crf: 26)." />
             <param argument="--max-spacer-length" type="integer" optional="true" min="5" max="500" label="Longest typical spacer" help="If not set, the preset decides (default: 79; crisprclassify: 50; crf: 50)." />
-            <param argument="--seed-length" type="integer" optional="true" min="4" max="14" label="Length of a seed" help="Neighbouring copies must share it exactly, and 5 bases more. If not set, the preset decides (default: 6; crisprclassify: 8; crf: 5)." />
+            <param argument="--seed-length" type="integer" optional="true" min="4" max="14" label="Length of a seed" help="Neighbouring copies must share it exactly, and 5 bases more. If not set, the preset decides (default: 7; crisprclassify: 8; crf: 5)." />
             <param argument="--exhaustive" type="select" optional="true" label="Try a seed at every base, so that copies needn't share the 5 more" help="Slower, and finds little more. If not set, the preset decides (default: false; crisprclassify: true; crf: true).">
                 <option value="--exhaustive">Yes</option>
                 <option value="--no-exhaustive">No</option>
