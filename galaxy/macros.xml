@@ -104,7 +104,7 @@ The array table has one row for each array. Positions start at 1 and include bot
     <token name="@SUBTYPE_HELP@"><![CDATA[
 - **subtype**: the call, such as I-E, or *unassigned* when the model isn't sure enough. Report this one.
 - **best_subtype**, **probability**: the likeliest subtype even when unsure, and the chance that it is right
-- **strand**: the direction of transcription: +, - or a dot for unsure
+- **strand**: the direction of transcription: +, - or a dot for unsure. **strand_probability** and **strand_basis** say how sure, and why
 - **closest_repeat**, **edit_distance**, **closest_strain**: the most similar known repeat, and where it was seen
 - **novel**: *yes* if the repeat is far from every known one
 ]]></token>

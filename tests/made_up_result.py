@@ -57,6 +57,8 @@ PLUS, PLUS_CONTIG = placed(
     validity="0.990",
     evidence="the copies are alike; the spacers are not",
     **call("I-E", 0.999, strand="+", edit_distance="0", key_kmers="TCCCC:5:+,GGGGA:18:-"),
+    strand_probability="0.998",
+    strand_basis="verified_repeat,array_shape",
     closest_strain="Escherichia coli K-12",
     strain_edit_distance="1",
     cas_subtype="I-E",

@@ -145,10 +145,11 @@ def test_mirror_image_gets_the_same_answer(classifier, arrays):
         assert other.strand == {"+": "-", "-": "+", ".": "."}[one.strand]
         pairs = zip([one.annotations, *own], [other.annotations, *others], strict=True)
         for row, mirror in pairs:
-            assert [row[column] for column in same] == [mirror[column] for column in same]
+            assert [row.get(column) for column in same] == [mirror.get(column) for column in same]
 
 
 def test_batching_and_threads_change_nothing(classifier, arrays):
+    arrays = [replace(array, sample=str(at)) for at, array in enumerate(arrays)]
     together = list(with_repeats(classifier, arrays))
     assert [next(with_repeats(classifier, [array])) for array in arrays] == together
     assert list(with_repeats(Classifier(threads=3), arrays * 4)) == together * 4

@@ -23,7 +23,7 @@ from planting import annotated
 TOY = Path(__file__).parent / "detectors" / "toy.fna"
 FIRST = Array("007", "c 1", 100_000, 100_013, 2, "GTTTC", ("GTTTC", "GTTAC"), ("AAAC",), "TT", "GG")
 ARRAYS = [
-    annotated(FIRST, validity="0.950", strand="-", note=""),
+    annotated(FIRST, validity="0.950", strand="-", note="n"),
     annotated(replace(FIRST, sample="é", left_flank=""), validity="1.000", strand=".", note='a "b"; c'),
 ]
 

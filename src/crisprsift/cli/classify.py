@@ -9,7 +9,7 @@ from itertools import tee
 from crisprsift.cli import command
 from crisprsift.core.errors import UsageError
 from crisprsift.formats.cells import names
-from crisprsift.formats.columns import call_cells, in_order, made_room
+from crisprsift.formats.columns import CALL_COLUMNS, call_cells, in_order, made_room
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.feature_table import array_columns, has_features, read_featurized
 from crisprsift.formats.outputs import Outputs
@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _classify_list(classifier: Classifier, arguments: argparse.Namespace, outputs: Outputs) -> None:
     listed = RepeatList(arguments.repeats)
-    ours = names(classifier.columns)
+    ours = names(CALL_COLUMNS)
     # A user's own `subtype` is what they want to compare ours with, so it stays, under another name.
     renamed = {column: column for column in listed.columns} | made_room(listed.columns, ours)
     writer = TableWriter(outputs.open(arguments.output), in_order(["repeat", *ours, *renamed.values()]))

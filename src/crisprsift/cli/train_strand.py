@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "data",
         type=Path,
         metavar="DATA",
-        help="folder with repeats/oriented.tsv, repeats/typed.tsv, loci.tsv and loci.fna.gz",
+        help="folder with repeats/oriented.tsv, repeats/crisprmap.tsv, repeats/typed.tsv, loci.tsv and loci.fna.gz",
     )
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="folder for the model"

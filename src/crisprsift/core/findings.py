@@ -4,6 +4,7 @@ A number is rounded as its table shows it, so that a pipe and a single process s
 None, or empty text, is a value that isn't known, as in a table that has lost the column.
 """
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from crisprsift.core.subtypes import UNASSIGNED, subtype_of, type_of
@@ -89,10 +90,26 @@ class SubtypeCall(NamedTuple):
         return self._replace(key_kmers=tuple(each.mirrored(repeat_length) for each in self.key_kmers))
 
 
+class StrandBasis(StrEnum):
+    """What speaks for a strand."""
+
+    VERIFIED_REPEAT = "verified_repeat"
+    REPEAT_MODEL = "repeat_model"
+    ARRAY_SHAPE = "array_shape"
+    CAS_GENES = "cas_genes"
+    SISTER_ARRAYS = "sister_arrays"
+
+
 class StrandCall(NamedTuple):
-    """`+` if it is transcribed as it is written, `-` if the other way, and `.` if that is unsure."""
+    """`+` if it is transcribed as it is written, `-` if the other way, and `.` if that is unsure.
+
+    `probability` is the likelier strand's, and `leader` reads as it is transcribed, so the mirror image shares them.
+    """
 
     strand: str
+    probability: float | None = None
+    basis: tuple[str, ...] = ()
+    leader: str = ""
 
 
 class RepeatCall(NamedTuple):

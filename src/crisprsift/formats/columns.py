@@ -69,7 +69,16 @@ SUBTYPING = Layout(
     is_novel=Column("novel", YES_NO),
     key_kmers=Column("key_kmers", listed(KeyKmer, "%s:%s:%s", "([A-Z]+):([0-9]{1,12}):([+-])")),
 )
-TRANSCRIPTION = Layout(StrandCall, strand=Column("strand", STRAND))
+LEADER = Column("leader")
+TRANSCRIPTION = Layout(
+    StrandCall,
+    strand=Column("strand", STRAND),
+    probability=Column("strand_probability", PROBABILITY),
+    basis=Column("strand_basis", WORDS),
+    leader=LEADER,
+)
+# What a repeat has of it.
+STRAND_COLUMNS = tuple(column for column in TRANSCRIPTION.columns if column is not LEADER)
 CAS = Layout(
     CasEvidence,
     subtype=Column("cas_subtype"),
@@ -86,14 +95,16 @@ REJECTION = Layout(Rejection, step=Column("step"), reason=Column("reason"), expl
 _BEFORE_STRAND = SUBTYPING.names.index("closest_repeat")
 CALL_COLUMNS = (
     *SUBTYPING.columns[:_BEFORE_STRAND],
-    *TRANSCRIPTION.columns,
+    STRAND_COLUMNS[0],
     *SUBTYPING.columns[_BEFORE_STRAND:],
+    *STRAND_COLUMNS[1:],
 )
 ADDED_COLUMNS = (
-    *ORIGIN.columns, *VALIDATION.columns, *CALL_COLUMNS, *CAS.columns, *REJECTION.columns, CONTIG_LENGTH, LOCUS_ID,
+    *ORIGIN.columns, *VALIDATION.columns, *CALL_COLUMNS, LEADER, *CAS.columns, *REJECTION.columns, CONTIG_LENGTH,
+    LOCUS_ID,
 )  # fmt: skip
 # Scripts count on the places of the other columns, so these come last in any table, in this order.
-LAST_COLUMNS = ("contig_length", "locus_id")
+LAST_COLUMNS = ("contig_length", "locus_id", "strand_probability", "strand_basis", "leader")
 # Editors trim a row's empty last cells. No step leaves these empty, so a row that lacks one has been cut.
 NEVER_EMPTY = frozenset((
     "n_repeats", "repeats", "spacers", "right_flank", "source", "evidence", "subtype", "best_subtype", "probability",
@@ -201,7 +212,9 @@ def _plan(columns: Names, taken: Names) -> tuple[list[tuple[str, Layout[Any], Na
 def call_cells(call: RepeatCall) -> Cells:
     cells = SUBTYPING.cells(call.subtyping)
     cells["repeat"] = call.repeat
-    return cells | TRANSCRIPTION.cells(call.transcription)
+    cells |= TRANSCRIPTION.cells(call.transcription)
+    del cells[LEADER.name]
+    return cells
 
 
 def read_call(row: Row) -> RepeatCall:

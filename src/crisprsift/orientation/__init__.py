@@ -1,5 +1,5 @@
 """The strand that an array is transcribed from."""
 
-from crisprsift.orientation.model import predict_strands, repeat_strands
+from crisprsift.orientation.calling import call_arrays, call_repeats, repeat_strands, settle_strands
 
-__all__ = ["predict_strands", "repeat_strands"]
+__all__ = ["call_arrays", "call_repeats", "repeat_strands", "settle_strands"]

@@ -22,7 +22,7 @@ from crisprsift.report.findings import Findings
 from crisprsift.sequence.dna import reverse_complement
 from crisprsift.sequence.folding import fold, layout
 
-_SEQUENCE_COLUMNS = ("repeats", "spacers", "left_flank", "right_flank")
+_SEQUENCE_COLUMNS = ("repeats", "spacers", "left_flank", "right_flank", "leader")
 _NO_STEP = ord("n")
 _PLACE_COLUMNS = ("sample", "contig", "array_id", "start", "end")
 

@@ -1,6 +1,7 @@
 """The result folder: the same few sorted files, however many samples and batches there were."""
 
 import json
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,14 +11,17 @@ from typing import Any, TextIO
 
 from crisprsift.core.arrays import Array
 from crisprsift.formats.browser import write_gff3
+from crisprsift.formats.cells import names
+from crisprsift.formats.columns import STRAND_COLUMNS
 from crisprsift.formats.fasta_out import write_spacers
 from crisprsift.formats.outputs import open_text
 from crisprsift.formats.table import ArrayReader
 from crisprsift.results.provenance import Record
-from crisprsift.results.sorting import SortedRows
-from crisprsift.results.tables import ARRAYS, GFF3, RUN_RECORD, SAMPLES, SPACERS, TABLES, ResultTable
+from crisprsift.results.sorting import Key, SortedRows
+from crisprsift.results.tables import ARRAYS, GFF3, REPEATS, RUN_RECORD, SAMPLES, SPACERS, TABLES, ResultTable
 
 _COUNTS = ("n_arrays", "n_spacers")
+_STRAND = names(STRAND_COLUMNS)
 
 
 class Results:
@@ -40,6 +44,8 @@ class Results:
         self._samples: dict[str, Mapping[str, str]] = {}
         self._n_arrays: Counter[str] = Counter()
         self._n_spacers: Counter[str] = Counter()
+        # The strand cells of each locus, as either table was given them.
+        self._strands: dict[ResultTable[Any], dict[Key, str]] = {ARRAYS: {}, REPEATS: {}}
 
     def add(self, table: ResultTable[Any], cells: Mapping[str, str]) -> None:
         """A sample's last row counts. If that is an error, its rows in the other tables are left out."""
@@ -47,12 +53,16 @@ class Results:
             self._samples[cells["sample"]] = cells
         else:
             self._rows[table].add(cells)
+        if table in self._strands and cells.get("strand"):
+            joined = "\t".join([cells.get(name, "") for name in _STRAND])
+            self._strands[table][self._rows[table].key(cells)] = sys.intern(joined)
 
     def close(self) -> None:
         self._spools.close()
 
     def write(self, folder: Path, record: Record) -> None:
         failed = {name for name, cells in self._samples.items() if cells["status"] == "error"}
+        self._rows[REPEATS].revise(self._settled_strands())
         for table, rows in self._rows.items():
             if table is not SAMPLES:
                 rows.write(folder / table.file, without=failed)
@@ -62,6 +72,14 @@ class Results:
         self._rows[SAMPLES].write(folder / SAMPLES.file)
         with open_text(folder / RUN_RECORD) as file:
             file.write(json.dumps(record, indent=2) + "\n")
+
+    def _settled_strands(self) -> dict[Key, dict[str, str]]:
+        """The strand cells that cas typing has changed since an array's repeats were given theirs."""
+        return {
+            locus: dict(zip(_STRAND, joined.split("\t"), strict=False))
+            for locus, joined in self._strands[ARRAYS].items()
+            if self._strands[REPEATS].get(locus, joined) != joined
+        }
 
     def _tallied(self, arrays: Iterable[Array], spacers: TextIO) -> Iterator[Array]:
         """Pass the arrays on, so that one reading of the table serves the counts and both exports."""

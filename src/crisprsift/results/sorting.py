@@ -1,5 +1,6 @@
 """Rows sorted on disk."""
 
+import csv
 import sys
 from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import IO, Any
 from crisprsift.formats.columns import in_order
 from crisprsift.formats.delimited import format_row
 from crisprsift.results.tables import ResultTable
+
+Key = tuple[Any, ...]
 
 
 class SortedRows:
@@ -23,11 +26,24 @@ class SortedRows:
         self._size = 0
         self._index: list[tuple[Any, ...]] = []
 
+    def key(self, cells: Mapping[str, str]) -> Key:
+        return tuple([value(cells[name]) for name, value in self._key])
+
     def add(self, cells: Mapping[str, str]) -> None:
-        row = format_row([cells.get(column, "") for column in self.columns]).encode(errors="backslashreplace")
-        key = [value(cells[name]) for name, value in self._key]
-        self._index.append((*key, self._size, len(row), sys.intern(cells.get("sample", ""))))
+        row = self._row(cells)
+        self._index.append((*self.key(cells), self._size, len(row), sys.intern(cells.get("sample", ""))))
         self._size += self._spool.write(row)
+
+    def revise(self, changes: Mapping[Key, Mapping[str, str]]) -> None:
+        """Set some cells in the rows that have these keys."""
+        for at, (*key, offset, length, sample) in enumerate(self._index if changes else ()):
+            if change := changes.get(tuple(key)):
+                self._spool.seek(offset)
+                cells = next(csv.reader([self._spool.read(length).decode()], delimiter="\t"))
+                row = self._row({**dict(zip(self.columns, cells, strict=True)), **change})
+                self._spool.seek(self._size)
+                self._index[at] = (*key, self._size, len(row), sample)
+                self._size += self._spool.write(row)
 
     def write(self, path: Path, without: Container[str] = ()) -> None:
         """All rows but those of the samples in `without`."""
@@ -37,3 +53,8 @@ class SortedRows:
                 if sample not in without:
                     self._spool.seek(offset)
                     file.write(self._spool.read(length))
+
+    def _row(self, cells: Mapping[str, str]) -> bytes:
+        return format_row([cells.get(column, "") for column in self.columns]).encode(
+            errors="backslashreplace"
+        )

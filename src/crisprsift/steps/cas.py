@@ -6,6 +6,8 @@ from crisprsift.cas.typer import CasTyper, OnOperon
 from crisprsift.core.arrays import Array
 from crisprsift.formats.columns import CAS
 from crisprsift.formats.samples import Sample
+from crisprsift.orientation import settle_strands
+from crisprsift.orientation.model import bundled_checksums
 from crisprsift.steps.base import Context, SampleStep
 
 
@@ -21,9 +23,9 @@ class TypeByCas(SampleStep[CasOptions]):
 
     def load(self) -> None:
         self._typer = CasTyper(self.options, self.threads)
-        self.checksums = self._typer.checksums
+        self.checksums = self._typer.checksums | bundled_checksums()
 
     def apply_to_samples(
         self, samples: Iterable[tuple[Sample, list[Array]]], context: Context
     ) -> Iterator[Array]:
-        return self._typer.annotate(samples, context.fail, self.on_operon)
+        return settle_strands(self._typer.annotate(samples, context.fail, self.on_operon))

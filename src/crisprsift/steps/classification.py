@@ -1,17 +1,17 @@
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple
 
 from crisprsift.core.arrays import Array, ArrayRepeat
-from crisprsift.core.findings import RepeatCall, StrandCall
+from crisprsift.core.findings import RepeatCall, SubtypeCall
 from crisprsift.core.threads import batched, ordered_map
 from crisprsift.formats.cells import Cells, names
-from crisprsift.formats.columns import CALL_COLUMNS, call_cells, in_order
+from crisprsift.formats.columns import CALL_COLUMNS, LEADER, call_cells, in_order
 from crisprsift.formats.repeat_text import clean_repeat
-from crisprsift.models.bundled import BUNDLED_DATA
-from crisprsift.models.storage import MANIFEST, file_checksum
-from crisprsift.orientation import model as orientation
+from crisprsift.orientation.calling import call_arrays, call_repeats, whole_samples
+from crisprsift.orientation.model import bundled_checksums
 from crisprsift.results.tables import REPEATS
 from crisprsift.sequence.features import Features
 from crisprsift.steps.base import ArrayStep, Context
@@ -21,32 +21,33 @@ from crisprsift.subtyping.options import ClassifyOptions
 # Enough rows that threads seldom wait for the interpreter, few enough to keep memory flat.
 _REPEATS_PER_BATCH = 2048
 _ARRAYS_PER_BATCH = 128
-_STRAND_CALLS = {strand: StrandCall(strand) for strand in "+-."}
 
 # An array, and the features that featurize gave for its repeats, if it has been run.
 Featurized = tuple[Array, Mapping[str, Features]]
 
 
-class Classified(NamedTuple):
+class Subtyped(NamedTuple):
     array: Array
-    repeats: list[ArrayRepeat]
-    """The commonest first."""
+    repeats: Sequence[tuple[str, int, SubtypeCall]]
+    """Each with its copies, the commonest first."""
 
 
 class Classifier(ArrayStep[ClassifyOptions]):
-    """Names subtypes and strands. Results don't depend on batching or on `threads`."""
+    """Names subtypes and strands. Results don't depend on batching or on `threads`.
+
+    Strands are pooled over a sample's consecutive arrays, so those are held until the last has come.
+    """
 
     tool = "classify"
     group = title = "classification"
     options_type = ClassifyOptions
-    columns = CALL_COLUMNS
+    columns = (*CALL_COLUMNS, LEADER)
     tables = (REPEATS,)
     libraries: ClassVar[Mapping[str, str]] = {"numpy": "numpy"}
 
     def load(self) -> None:
         self.caller = SubtypeCaller(self.options)
-        strands = file_checksum(BUNDLED_DATA / orientation.MODEL_KIND / MANIFEST)
-        self.checksums = self.caller.checksums | {orientation.MODEL_KIND: strands}
+        self.checksums = self.caller.checksums | bundled_checksums()
 
     def parameters(self) -> dict[str, Any]:
         return super().parameters() | {"cutoff": self.caller.cutoff}
@@ -56,11 +57,14 @@ class Classifier(ArrayStep[ClassifyOptions]):
 
     def apply_featurized(self, arrays: Iterable[Featurized], context: Context) -> Iterator[Array]:
         on_repeat = context.sink(REPEATS)
-        for batch in ordered_map(self._classify, batched(arrays, _ARRAYS_PER_BATCH), self.threads):
-            for array, repeats in batch:
+        subtyped = ordered_map(self._subtype, batched(arrays, _ARRAYS_PER_BATCH), self.threads)
+        for batch in whole_samples(chain.from_iterable(subtyped), attrgetter("array.sample")):
+            strands = call_arrays([each.array for each in batch])
+            for (unoriented, repeats), strand in zip(batch, strands, strict=True):
+                array = replace(unoriented, transcription=strand)
                 if on_repeat:
-                    for repeat in repeats:
-                        on_repeat(repeat)
+                    for repeat, n_copies, call in repeats:
+                        on_repeat(ArrayRepeat(array, n_copies, RepeatCall(repeat, call, strand)))
                 yield array
 
     def classify(self, arrays: Iterable[Array]) -> Iterator[Array]:
@@ -81,21 +85,12 @@ class Classifier(ArrayStep[ClassifyOptions]):
     def _call(self, given: list[str]) -> list[RepeatCall]:
         repeats = list(map(clean_repeat, given))
         calls = self.caller.call_repeats(repeats)
-        strands = orientation.repeat_strands(repeats, [call.best_subtype for call in calls])
-        return list(map(RepeatCall, repeats, calls, map(_STRAND_CALLS.__getitem__, strands)))
+        strands = call_repeats(repeats, [call.best_subtype for call in calls])
+        return list(map(RepeatCall, repeats, calls, strands))
 
-    def _classify(self, batch: list[Featurized]) -> list[Classified]:
-        arrays = [array for array, _ in batch]
-        calls = self.caller.call_arrays(batch)
-        strands = orientation.predict_strands(arrays, [each.pooled.best_subtype for each in calls])
+    def _subtype(self, batch: list[Featurized]) -> list[Subtyped]:
         results = []
-        for array, (pooled, by_repeat), strand in zip(arrays, calls, strands, strict=True):
-            transcription = _STRAND_CALLS[strand]
+        for (array, _), (pooled, by_repeat) in zip(batch, self.caller.call_arrays(batch), strict=True):
             cas = array.cas and array.cas.compared_with(pooled.subtype)
-            array = replace(array, subtyping=pooled, transcription=transcription, cas=cas)
-            repeats = [
-                ArrayRepeat(array, n_copies, RepeatCall(repeat, call, transcription))
-                for repeat, n_copies, call in by_repeat
-            ]
-            results.append(Classified(array, repeats))
+            results.append(Subtyped(replace(array, subtyping=pooled, cas=cas), by_repeat))
         return results

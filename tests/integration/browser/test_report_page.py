@@ -178,6 +178,9 @@ def test_an_arrays_figure_alignment_and_evidence(page, visit):
         "Variant repeat",
     ):
         expect(figure.get_by_text(text, exact=True)).to_be_visible()
+    expect(card(page, "Which strand?")).to_contain_text(
+        "+ strand, with a probability of 0.998, going by a repeat whose direction is verified and the array's ends"
+    )
     expect(page.locator(".alignment mark")).to_have_text(["T", "TGGC"])
     expect(page.locator(".alignment .tag")).to_have_text(
         ["one of 2 copies", "same as spacer 2", "degenerate"]

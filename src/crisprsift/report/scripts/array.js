@@ -19,7 +19,7 @@ import {
   thousands,
 } from "./dom.js";
 import { elementsOf } from "./elements.js";
-import { casCard, subtypeCard, validityCard } from "./evidence.js";
+import { casCard, strandCard, subtypeCard, validityCard } from "./evidence.js";
 import { figureBox, saveFigureButton } from "./figure.js";
 import { sequenceLogo } from "./logo.js";
 import { structureFigure } from "./structure.js";
@@ -94,7 +94,7 @@ function arrayPage(result, row, detail) {
         "This array was imported without its repeats and spacers. import_arrays recovers them with --fasta.",
       ),
     box && card({ title: "Architecture", tools: saveFigureButton(box, `${row.id}.architecture`) }, box),
-    el("div", { class: "columns" }, validityCard(cells), subtypeCard(row), casCard(cells)),
+    el("div", { class: "columns" }, validityCard(cells), subtypeCard(row), strandCard(cells), casCard(cells)),
     panels?.element,
     detail && distinctRepeatsCard(detail),
     everything,

@@ -1,6 +1,6 @@
-// What speaks for an array and its subtype, in plain words.
+// What speaks for an array, its subtype and its strand, in plain words.
 import { casGenes } from "./architecture.js";
-import { keyKmers, kmerKey, repeatWithKmers } from "./calls.js";
+import { keyKmers, kmerKey, repeatWithKmers, strandSign } from "./calls.js";
 import { isConfident } from "./data.js";
 import { reverseComplement } from "./dna.js";
 import { caption, card, counted, el, facts, thousands } from "./dom.js";
@@ -27,6 +27,13 @@ const AGREEMENT_WORDS = new Map([
     "type_III_shares_type_I_repeat",
     "A type III system without its own cas1 and cas2 often uses a type I array, as this one seems to.",
   ],
+]);
+const BASIS_WORDS = new Map([
+  ["verified_repeat", "a repeat whose direction is verified"],
+  ["repeat_model", "the repeat's sequence"],
+  ["array_shape", "the array's ends and spacers"],
+  ["cas_genes", "the direction of the cas genes"],
+  ["sister_arrays", "the sample's other arrays of this repeat"],
 ]);
 
 function strong(text) {
@@ -139,6 +146,22 @@ export function subtypeCard({ cells, repeat }) {
     facts(sequences),
     kmers.length > 0 && caption(kmerKey()),
   );
+}
+
+export function strandCard({ strand, strand_probability, strand_basis }) {
+  if (!strand || !strand_probability) return null;
+  const reasons = strand_basis?.split(",").map((basis) => BASIS_WORDS.get(basis) ?? basis);
+  const sentence =
+    strand === "."
+      ? ["Neither is sure enough: the likelier has a probability of ", strong(strand_probability)]
+      : [
+          "It is transcribed on the ",
+          strong(`${strandSign(strand)} strand`),
+          ", with a probability of ",
+          strong(strand_probability),
+          reasons && `, going by ${new Intl.ListFormat("en").format(reasons)}`,
+        ];
+  return card({ title: "Which strand?" }, el("p", {}, sentence, "."));
 }
 
 function geneVerdict({ cas_subtype, cas_systems, cas_agreement }, nGenes) {
