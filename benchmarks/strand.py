@@ -65,14 +65,16 @@ def assign_folds(repeats: list[str]) -> tuple[dict[str, int], list[list[str]]]:
 def cross_validate(evidence: Evidence, crisprmap: Sequence[tuple[str, str]]) -> Iterator[Case]:
     """A held-out family is withheld from every source of evidence."""
     verified = [vote.repeat for vote in evidence.verified]
-    folds, centres = assign_folds(
-        [*verified, *(x.array.consensus for x in evidence.loci), *evidence.predicted]
-    )
+    # The table's repeats and not our own, so that a change to detection moves no family.
+    loci = [row.cells["consensus"] for row in Table(data_folder() / "loci.tsv", ("consensus",))]
+    folds, centres = assign_folds([*verified, *loci, *evidence.predicted])
     names = RepeatIndex([centre for fold in centres for centre in fold])
-    aside = {
-        repeat: is_aside(names.repeats[at])
-        for repeat, (at, _) in zip(folds, names.nearest(list(folds)), strict=True)
-    }
+    repeats = [*folds, *(locus.array.consensus for locus in evidence.loci)]
+    aside = {}
+    for repeat, (at, edits) in zip(repeats, names.nearest(repeats), strict=True):
+        aside[repeat] = is_aside(names.repeats[at])
+        if edits <= FAMILY_EDITS:
+            folds.setdefault(repeat, folds[names.repeats[at]])
     typed = RepeatIndex([vote.repeat for vote in evidence.typed]).nearest(evidence.predicted)
     real = {family for (family, _), (_, edits) in zip(crisprmap, typed, strict=True) if edits <= TYPED_EDITS}
     print("CRISPRmap's families with no typed relative:", *sorted({family for family, _ in crisprmap} - real))
@@ -101,7 +103,7 @@ def cross_validate(evidence: Evidence, crisprmap: Sequence[tuple[str, str]]) -> 
                 yield Case("CRISPRmap: families with a typed relative", is_aside(family), call, "+")
 
         for array, subtype, strand in evidence.loci:
-            if folds[array.consensus] == fold and subtype:
+            if folds.get(array.consensus) == fold and subtype:
                 own = aside[array.consensus]
                 if strand and subtype in ("I-C", "I-E", "II-A"):
                     (call,) = call_arrays([array], model)

@@ -24,9 +24,11 @@ SCALE = 1000
 # The next values were chosen with benchmarks/strand.py, on the families that it doesn't set aside.
 # Any sequence has words that lean one way, so a repeat is trusted as far as its longer words were seen
 # in training: (shares of them, trust at each).
-_TRUST_BY_FAMILIARITY = ((0.12, 0.5), (0.2, 2.0))
-# Nearly all wrong calls are of long repeats, whose two ends are alike in type II: (lengths, trust at each).
-_TRUST_BY_LENGTH = ((32, 35), (1.0, 0.4))
+_SHORT_TRUST = ((0.12, 0.5), (0.2, 2.0))
+# Nearly all wrong calls are of long repeats of new families, whose two ends are alike in type II.
+_LONG_TRUST = ((0.12, 0.55, 0.9), (0.08, 0.6, 1.0))
+# From the one length to the other, a short repeat turns into a long one.
+_SHORT_AND_LONG = (32, 35)
 # A repeat matches the verified ones if their words cover this share of it, and this much less of its mirror image.
 _MIN_COVER = 0.8
 _MIN_COVER_MARGIN = 0.25
@@ -61,8 +63,9 @@ class StrandModel(NamedTuple):
             abs(forward - reverse) >= _MIN_COVER_MARGIN
         )
         odds = words.balance(self.word_weights) / SCALE
-        odds *= np.interp(words.familiarity(self.vocabulary), *_TRUST_BY_FAMILIARITY)
-        odds *= np.interp(list(map(len, repeats)), *_TRUST_BY_LENGTH)
+        familiarity = words.familiarity(self.vocabulary)
+        short, long = np.interp(familiarity, *_SHORT_TRUST), np.interp(familiarity, *_LONG_TRUST)
+        odds *= short + (long - short) * np.interp(list(map(len, repeats)), _SHORT_AND_LONG, (0, 1))
         odds[_places(subtypes, self.thin_subtypes.tolist())] = 0
         return _whole(np.sign(forward - reverse) * is_match * VERIFIED_ODDS), _whole(odds)
 
