@@ -7,8 +7,16 @@
     <command><![CDATA[
         @PRELUDE@
         $link($fasta, 'fasta')
+        #if $validation.validator
+            $unpack($validation.validator, 'validator')
+        #end if
         find_arrays fasta/*/* --keep-going @THREADS@ --preset $preset
         @DETECTION_FLAGS@
+        @FILTER_FLAGS@
+        @VALIDATION_FLAGS@
+        #if $validation.validator
+            --validator validator
+        #end if
         #if $provenance
             --provenance result/record.json
         #end if
@@ -20,6 +28,10 @@
         <expand macro="assemblies"/>
         <expand macro="detection_preset"/>
         <expand macro="detection_options"/>
+        <expand macro="filter_options"/>
+        <expand macro="validation_options">
+            <expand macro="validator"/>
+        </expand>
         <expand macro="provenance"/>
     </inputs>
     <outputs>
@@ -37,7 +49,7 @@
             </section>
             <param name="provenance" value="true"/>
             <output name="arrays" ftype="tabular">
-                <metadata name="column_names" value="sample,contig,array_id,start,end,n_repeats,consensus,repeats,spacers,left_flank,right_flank,flags"/>
+                <metadata name="column_names" value="sample,contig,array_id,start,end,n_repeats,consensus,repeats,spacers,left_flank,right_flank,flags,contig_length,locus_id"/>
                 <assert_contents>
                     <has_n_lines n="2"/>
                     <has_text_matching expression="C\.diphtheriae\tdiphtheriae_1\t\S+\t208\d\d\t21\d\d\d\t[78]\tGAAGTCTATCAGGGTTTTTGAGAACTGAACCCCAG"/>
@@ -69,6 +81,9 @@
 Looks for CRISPR arrays: copies of a short repeat, with a different spacer between each two. It is generous on
 purpose, so follow it with **crisprsift filter arrays** and **crisprsift validate**, which remove look-alikes.
 To do every step at once, use **crisprsift run**.
+
+The filter and validation settings matter only for arrays with one spacer, which are judged by the longer arrays
+that those steps would keep. Set them as you do in those steps.
 
 **Input**
 

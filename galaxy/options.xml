@@ -1,5 +1,5 @@
 <macros>
-    <!-- Written by scripts/sync_wrappers.py from the options classes. -->
+    <!-- Written by scripts/sync_wrappers.py from the package. -->
     <xml name="detection_options">
         <section name="detection" title="Detection settings">
             <param argument="--min-repeats" type="integer" value="3" min="2" max="1000" label="Fewest repeat copies in an array" />

@@ -1,6 +1,7 @@
 // Samples in batches of a bounded size, which stay the same when other samples come or go.
 
-include { compression_extensions ; stageable } from './files'
+include { stageable } from './files'
+include { compression_extensions } from './names'
 
 // Each batch as [meta, its assemblies, its imported results].
 def batches(List samples, megabases) {

@@ -1,9 +1,5 @@
 // Users' files, made safe for Nextflow to stage.
 
-def compression_extensions() {
-    return ['gz', 'bgz', 'bz2', 'xz', 'zst']
-}
-
 // Nextflow's scripts let the shell expand or split a path, and container engines split a mount at : and ,
 def is_safe(path) {
     return path.toString() ==~ /[\p{L}\p{N} _.\/@+=-]*/

@@ -1,21 +1,14 @@
 // Where the files of --input and --arrays are. `crisprsift list_samples` makes samples of them.
 // A sample is a map of its name and its files, `fasta` and `arrays`.
 
-include { compression_extensions ; entries ; literal } from './files'
-
-def sequence_extensions() {
-    return ['fna', 'fa', 'fasta', 'fas', 'fsa', 'gb', 'gbk', 'gbff', 'genbank', 'embl']
-}
-
-def result_extensions() {
-    return ['txt', 'out', 'gff', 'gff3', 'json', 'tsv', 'csv', 'tab', 'crisprs', 'crispr']
-}
+include { entries ; literal } from './files'
+include { compression_extensions ; names_in_a_run_folder ; result_extensions ; sequence_extensions } from './names'
 
 // For each of the two parameters: its `files`, and as `sheet` a lone file that only its content tells from a sheet.
 def list_inputs(Map settings) {
     return [input: sequence_extensions(), arrays: result_extensions()].collectEntries { name, extensions ->
         def path = settings[name] ? literal(settings[name]) : null
-        def may_be_sheet = path?.isFile() && !ends_in(path, sequence_extensions())
+        def may_be_sheet = path?.isFile() && !ends_in(path, sequence_extensions().flatten())
         [name, [files: path == null ? [] : list_files(name, settings[name], extensions), sheet: may_be_sheet ? path : null]]
     }
 }
@@ -28,12 +21,20 @@ def list_files(name, text, List extensions) {
     if (!matches) {
         error("--${name} ${text} matches no file")
     }
-    return matches.collectMany { match -> match.isDirectory() ? folder_files(match, extensions) : [match] }
+    return matches.collectMany { match ->
+        !match.isDirectory() || (name == 'arrays' && is_one_run(match)) ? [match] : folder_files(match, extensions)
+    }
 }
 
-def folder_files(folder, List extensions) {
-    def files = entries(folder).findAll { each -> !each.name.startsWith('.') && ends_in(each, extensions) }
-    return files ?: error("${folder}: no file in this folder ends in .${extensions.join(', .')}")
+// As CRISPRCasTyper writes for each assembly.
+def is_one_run(folder) {
+    return entries(folder).any { each -> each.name in names_in_a_run_folder() }
+}
+
+def folder_files(folder, List choices) {
+    def shown = entries(folder).findAll { each -> !each.name.startsWith('.') }
+    def files = choices.findResult { extensions -> shown.findAll { each -> ends_in(each, extensions) } ?: null }
+    return files ?: error("${folder}: no file in this folder ends in .${choices.flatten().join(', .')}")
 }
 
 def ends_in(path, List extensions) {

@@ -1,11 +1,12 @@
 // The files of the result folder, which may not replace an input.
 
 include { literal ; real_path } from './files'
+include { result_folder_files } from './names'
 
 def result_files(Map settings) {
     return settings.repeats
         ? ['repeat_calls.tsv', 'repeat_calls.json', 'repeat_calls.html']
-        : ['arrays.tsv', 'repeats.tsv', 'rejected.tsv', 'samples.tsv', 'arrays.gff3', 'spacers.fna', 'run.json', 'report.html']
+        : result_folder_files()
 }
 
 def refuse_overwrite(Map settings, List inputs) {

@@ -6,9 +6,12 @@ process CHECK_SAMPLES {
     errorStrategy 'finish'
 
     input:
-    val messages
+    val outcome
     val is_done
 
     exec:
-    error("${messages.size()} unreadable, listed in samples.tsv; the other samples' results are complete:\n${messages.take(20).join('\n')}")
+    def summary = outcome.is_any_read
+        ? "${outcome.failures.size()} unreadable, listed in samples.tsv; the other samples' results are complete"
+        : 'no input could be read, so any earlier result stays as it was'
+    error("${summary}:\n${outcome.failures.take(20).join('\n')}")
 }

@@ -11,13 +11,17 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from crisprsift.core.options import DEFAULT_PRESET, Option, Options
+from crisprsift.formats.importers.folders import TELLING_NAMES
+from crisprsift.formats.importers.naming import FLAT_FILE_EXTENSIONS, RESULT_EXTENSIONS
+from crisprsift.formats.samples import COMPRESSION_EXTENSIONS, GFF_EXTENSIONS, SEQUENCE_EXTENSIONS
 from crisprsift.pipeline import STEPS
+from crisprsift.results.tables import RESULT_FILES
 from crisprsift.steps.base import Step
 from crisprsift.steps.features import Featurize
 from crisprsift.training.subtype_options import SubtypeTrainingOptions
 
 ROOT = Path(__file__).parent.parent
-NOTICE = "Written by scripts/sync_wrappers.py from the options classes."
+NOTICE = "Written by scripts/sync_wrappers.py from the package."
 # Galaxy breaks a longer label in mid-word.
 MAX_LABEL_LENGTH = 75
 PAPERS = {
@@ -32,6 +36,8 @@ class Group(NamedTuple):
     title: str
     tool: str
     options: type[Options]
+    needs: tuple[type[Options], ...] = ()
+    """The options of other steps that this tool takes too."""
 
     def values(self) -> list[Option]:
         """Files are left to each wrapper, since the engine has to bring them to the job."""
@@ -51,7 +57,9 @@ class Group(NamedTuple):
 
 
 def _group(step: type[Step]) -> Group:
-    return Group(step.group, step.title.capitalize(), step.tool, step.options_type)
+    return Group(
+        step.group, step.title.capitalize(), step.tool, step.options_type, tuple(step.needs.values())
+    )
 
 
 NEXTFLOW_GROUPS = [_group(step) for step in STEPS.values()]
@@ -67,6 +75,7 @@ def generated_files() -> dict[Path, str]:
     return {
         schema: nextflow_schema(schema.read_text("utf-8")),
         ROOT / "conf/options.config": "\n".join(nextflow_config()) + "\n",
+        ROOT / "lib/names.nf": nextflow_names(),
         ROOT / "galaxy/options.xml": galaxy_macros(),
     }
 
@@ -102,13 +111,29 @@ def nextflow_config() -> Iterator[str]:
         yield from (f"    {option.name} = null" for option in group.options.describe())
     yield "}\n\nprocess {"
     for group in NEXTFLOW_GROUPS:
+        values = [
+            each for kind in (group.options, *group.needs) for each in group._replace(options=kind).values()
+        ]
         yield f"    withName: {group.tool.upper()} {{"
         yield "        ext = ["
         yield f"            presets: {list(group.options.PRESETS)},"
-        yield f"            options: {[each.name for each in group.values() if each.type is not bool]},"
-        yield f"            switches: {[each.name for each in group.values() if each.type is bool]},"
+        yield f"            options: {[each.name for each in values if each.type is not bool]},"
+        yield f"            switches: {[each.name for each in values if each.type is bool]},"
         yield "        ]\n    }"
     yield "}"
+
+
+def nextflow_names() -> str:
+    """A folder's files are those of the first list of extensions that any has."""
+    lists = {
+        "compression_extensions": COMPRESSION_EXTENSIONS,
+        "sequence_extensions": (SEQUENCE_EXTENSIONS, GFF_EXTENSIONS),
+        "result_extensions": (RESULT_EXTENSIONS, FLAT_FILE_EXTENSIONS),
+        "names_in_a_run_folder": TELLING_NAMES,
+        "result_folder_files": RESULT_FILES,
+    }
+    functions = (f"def {name}() {{\n    return {json.dumps(items)}\n}}\n" for name, items in lists.items())
+    return "\n".join([f"// {NOTICE}\n", *functions]).replace('"', "'")
 
 
 def galaxy_macros() -> str:

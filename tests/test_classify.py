@@ -161,12 +161,19 @@ def test_a_copy_cut_by_the_contig_end_has_no_say(classifier):
     assert len({array.probability for array in classifier.classify([whole, cut])}) == 1
 
 
-def test_novel_needs_a_far_repeat_and_a_valid_array(classifier):
-    array = array_of([INVENTED] * 3)
-    valid, doubtful = classifier.classify(
-        [annotated(array, validity="0.990"), annotated(array, validity="0.100")]
+def test_novel_needs_a_far_repeat_and_a_sound_array(classifier):
+    array = array_of([INVENTED] * 4)
+    duplicated = replace(array, spacers=(*array.spacers[:2], array.spacers[0]))
+    valid, *others = classifier.classify(
+        [
+            annotated(array, validity="0.990"),
+            annotated(array, validity="0.600"),
+            annotated(duplicated, validity="0.990"),
+            annotated(array_of([INVENTED] * 3), validity="0.990"),
+        ]
     )
-    assert (valid.annotations["novel"], doubtful.annotations["novel"]) == ("yes", "no")
+    assert valid.annotations["novel"] == "yes"
+    assert [each.annotations["novel"] for each in others] == ["no"] * 3
     assert int(valid.annotations["edit_distance"]) > 6
     assert valid.annotations["closest_strain"] == valid.annotations["strain_edit_distance"] == ""
 

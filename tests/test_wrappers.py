@@ -15,11 +15,9 @@ import pytest
 from crisprsift import __version__
 from crisprsift.cli.main import build_parser
 from crisprsift.formats.exports import EXPORTERS
-from crisprsift.formats.importers.pairing import RESULT_EXTENSIONS
-from crisprsift.formats.samples import COMPRESSION_EXTENSIONS, SEQUENCE_EXTENSIONS
 from crisprsift.pipeline import STEPS
 from crisprsift.report.assemblies import MAX_ASSEMBLIES
-from crisprsift.results.tables import RESULT_FILES, SAMPLES
+from crisprsift.results.tables import SAMPLES
 
 ROOT = Path(__file__).parent.parent
 TOOLS = sorted(path.name for path in (ROOT / "bin").iterdir() if path.is_file() and path.name != "crisprsift")
@@ -120,10 +118,7 @@ def test_the_schema_describes_the_configs_parameters():
     }
 
 
-def test_nextflow_knows_the_same_files_as_python():
-    source = "".join(read(name) for name in ("lib/files.nf", "lib/inputs.nf", "lib/results.nf"))
-    for names in (COMPRESSION_EXTENSIONS, SEQUENCE_EXTENSIONS, RESULT_EXTENSIONS, RESULT_FILES):
-        assert str(list(names)) in source
+def test_nextflow_knows_the_same_limits_and_exports_as_python():
     assert f"def most = {MAX_ASSEMBLIES}\n" in read("lib/batches.nf")
     # The result folder always has the other two.
     for format in EXPORTERS.keys() - {"gff3", "spacers"}:

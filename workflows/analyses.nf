@@ -30,8 +30,13 @@ workflow ANALYSE_SAMPLES {
 
     def candidates = null
     def parts = channel.empty()
+    def summaries = channel.empty()
     if (!settings.arrays) {
-        FIND_ARRAYS(batch.map { meta, fasta, _arrays -> [meta, fasta] }.map(stamper(settings, 'detection')))
+        // With --one_spacer, detection goes by the filter and the validator too.
+        def steps = ['detection'] + (settings.one_spacer.toString().toBoolean() ? ['filter', 'validation'] : [])
+        def assemblies = batch.map { meta, fasta, _arrays -> steps.inject([meta, fasta]) { item, step -> stamper(settings, step).call(item) } }
+        FIND_ARRAYS(assemblies, optional_path('validation' in steps ? settings.validator : null))
+        summaries = FIND_ARRAYS.out.samples.map { _meta, table -> table }
         candidates = FIND_ARRAYS.out.arrays
         parts = FIND_ARRAYS.out.samples.mix(FIND_ARRAYS.out.record)
     }
@@ -59,7 +64,11 @@ workflow ANALYSE_SAMPLES {
         parts = parts.mix(CLASSIFY.out.calls)
     }
 
-    MERGE_RESULTS(parts.map { _meta, part -> part }.collect().map { all -> [[id: 'results'], all.toSorted { part -> part.name }] })
+    // When no input could be read, an earlier result stays.
+    def outcome = summaries.toList().map { tables -> read_outcome(tables) }
+    def gathered = parts.map { _meta, part -> part }.collect().map { all -> [[id: 'results'], all.toSorted { part -> part.name }] }
+    def kept = outcome.filter { each -> each.is_any_read || !literal(settings.outdir).resolve('arrays.tsv').exists() }
+    MERGE_RESULTS(gathered.combine(kept).map { meta, files, _outcome -> [meta, files] })
     EXPORT_ARRAYS(MERGE_RESULTS.out.result, settings.export?.tokenize(',')?.unique() ?: [])
     if (settings.no_report) {
         // An earlier run's report would pass for this one's.
@@ -73,7 +82,7 @@ workflow ANALYSE_SAMPLES {
 
     def last = settings.no_report ? MERGE_RESULTS.out.result : MAKE_REPORT.out.report
     def is_done = last.mix(EXPORT_ARRAYS.out.export).count()
-    CHECK_SAMPLES(MERGE_RESULTS.out.result.map { _meta, result -> failures(result) }.filter { messages -> messages }, is_done)
+    CHECK_SAMPLES(outcome.filter { each -> each.failures }, is_done)
 }
 
 // From a list of bare repeats to their calls and a report.
@@ -92,9 +101,11 @@ workflow CLASSIFY_REPEATS {
     }
 }
 
-def failures(List result) {
-    def rows = result.find { each -> each.name == 'samples.tsv' }.readLines().collect { line -> line.split('\t', -1) }
-    def status = rows[0].findIndexOf { heading -> heading == 'status' }
-    def message = rows[0].findIndexOf { heading -> heading == 'message' }
-    return rows.findAll { cells -> cells[status] == 'error' }.collect { cells -> cells[message] }
+def read_outcome(List tables) {
+    def samples = tables.collectMany { table ->
+        def rows = table.readLines().collect { line -> line.split('\t', -1).toList() }
+        rows.drop(1).collect { cells -> [rows[0], cells].transpose().collectEntries() }
+    }
+    def failed = samples.findAll { sample -> sample.status == 'error' }.toSorted { sample -> sample.sample }
+    return [failures: failed.collect { sample -> sample.message }, is_any_read: !failed || failed.size() < samples.size()]
 }

@@ -109,6 +109,44 @@ def test_starts_from_imported_arrays(tmp_path, examples, tool):
     assert sorted((tmp_path / "results/arrays.tsv").read_text().splitlines()) == sorted(table.splitlines())
 
 
+def test_a_folder_of_one_run_is_one_result(tmp_path, examples, tool):
+    found = tool("find_arrays", examples / "C.diphtheriae.fna").stdout
+    [row] = [dict(zip(found.split("\n")[0].split("\t"), found.split("\n")[1].split("\t"), strict=True))]
+    folder = tmp_path / "typed/C.diphtheriae"
+    folder.mkdir(parents=True)
+    (folder / "arguments.tab").write_text("keep_tmp:\tFalse\n")
+    (folder / "crisprs_all.tab").write_text(
+        "Contig\tCRISPR\tStart\tEnd\tConsensus_repeat\tN_repeats\n"
+        "{contig}\tone\t{start}\t{end}\t{consensus}\t{n_repeats}\n".format(**row)
+    )
+
+    NEWEST.run(tmp_path, "--arrays", "typed/*", "--input", examples / "*.fna", "--no_report")
+
+    assert "C.diphtheriae\tdiphtheriae_1" in (tmp_path / "results/arrays.tsv").read_text()
+
+
+@each_engine
+def test_a_result_stays_when_no_input_can_be_read(engine, tmp_path, examples, tool):
+    tool("crisprsift", "run", examples / "C.diphtheriae.fna", "-o", tmp_path / "results")
+    shutil.copytree(tmp_path / "results", tmp_path / "expected")
+    (tmp_path / "notes.fna").write_text("not an assembly\n")
+
+    output = engine.run(tmp_path, "--input", "notes.fna", exit_code=1)
+
+    assert "no input could be read" in output
+    assert_same_files(tmp_path / "results", tmp_path / "expected")
+
+
+def test_one_spacer_goes_by_the_later_steps_settings(tmp_path, examples, tool):
+    genome = examples / "A.aeolicus.fna"
+    tool("crisprsift", "run", genome, "-o", tmp_path / "expected", "--one-spacer", "--min-validity", 0.99)
+
+    NEWEST.run(tmp_path, "--input", genome, "--one_spacer", "--min_validity", 0.99)
+
+    assert '"one_spacer_min_validity": 0.99' in (tmp_path / "results/run.json").read_text()
+    assert_same_files(tmp_path / "results", tmp_path / "expected")
+
+
 @each_engine
 def test_each_sheets_paths_are_found_beside_it_or_from_the_launch(engine, tmp_path):
     for name in (

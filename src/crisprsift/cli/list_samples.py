@@ -15,9 +15,9 @@ from typing import NamedTuple
 from crisprsift.cli import command
 from crisprsift.core.errors import CrisprsiftError, DataError, UsageError
 from crisprsift.formats.delimited import MAX_TITLE_LINES, Row
-from crisprsift.formats.importers.pairing import RESULT_EXTENSIONS, _assembly_of
+from crisprsift.formats.importers.naming import assembly_of, named_result, unpaired
 from crisprsift.formats.outputs import Outputs
-from crisprsift.formats.samples import SEQUENCE_EXTENSIONS, Sample, check_names, read_sheet
+from crisprsift.formats.samples import Sample, check_names, read_sheet
 from crisprsift.formats.streams import first_lines, read_lines, source_name
 
 EXAMPLE = """echo '{"input": ["s3://bucket/K12.fna.gz"]}' | crisprsift list_samples"""
@@ -89,11 +89,13 @@ def _assemblies(paths: Sequence[str], copy: str | None) -> list[Entry]:
 
 def _imports(paths: Sequence[str], copy: str | None, assemblies: Sequence[Entry]) -> list[Entry]:
     by_name = {entry.name: entry for entry in assemblies}
-    names = dict.fromkeys(by_name, "")
 
     def paired(name: str, path: str) -> Entry:
-        with _reworded({"no --fasta file": "no --input file"}):
-            return by_name[_assembly_of(name, path, names)] if by_name else Entry(name)
+        if not by_name:
+            return Entry(name)
+        if not (assembly := assembly_of(name, by_name)):
+            raise unpaired(path, "--input")
+        return by_name[assembly]
 
     listed: list[tuple[Entry, File]] = []
     rows = _sheet_rows(paths, copy, "arrays", ("result", "results", "file", "path", "fasta"))
@@ -102,8 +104,7 @@ def _imports(paths: Sequence[str], copy: str | None, assemblies: Sequence[Entry]
         entry = Entry(name, File(fasta, "arrays") if fasta else paired(name, path).fasta)
         listed.append((entry, File(path, "arrays")))
     for path in () if rows else paths:
-        name = Sample.from_path(path, (*RESULT_EXTENSIONS, *SEQUENCE_EXTENSIONS)).name
-        listed.append((paired(name, path), File(path)))
+        listed.append((paired(named_result(path).name, path), File(path)))
     check_names(Sample(entry.name, result.path) for entry, result in listed)
     return [entry._replace(arrays=result) for entry, result in listed]
 

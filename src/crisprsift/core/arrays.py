@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
-from itertools import accumulate, chain, count, cycle
+from itertools import accumulate, chain, count, cycle, permutations
 from typing import NamedTuple
 
 from crisprsift.core.errors import DataError
@@ -62,7 +62,7 @@ _FLAG_PAIRS = (
     (Flag.PARTIAL_FIRST, Flag.PARTIAL_LAST),
     (Flag.DEGENERATE_FIRST, Flag.DEGENERATE_LAST),
 )
-_MIRRORED_FLAG: dict[str, str] = dict(_FLAG_PAIRS) | {last: first for first, last in _FLAG_PAIRS}
+_MIRRORED_FLAG = {one.value: other.value for pair in _FLAG_PAIRS for one, other in permutations(pair)}
 _FLAG_ORDER: dict[str, int] = {flag: rank for rank, flag in enumerate(Flag)}
 
 

@@ -34,7 +34,7 @@ def mark_possible_circle(contig: memoryview, arrays: list[Array], search: Search
     size = len(contig)
     for joined in _across_origin(contig, *_reach(arrays, size), search):
         copies = [part for part in joined.parts() if part.is_repeat and not part.mark]
-        if copies and copies[0].end <= size < copies[-1].start:
+        if copies and copies[0].end <= size < copies[-1].start and joined.end - joined.start < size:
             return [
                 array.flagged(Flag.MAY_SPAN_ORIGIN)
                 if array.end > joined.start or array.start < joined.end - size

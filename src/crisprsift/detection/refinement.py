@@ -44,18 +44,18 @@ class Candidate(NamedTuple):
 
 def refine_seeds(contig: memoryview, seeds: list[Seed], options: DetectionOptions) -> list[Candidate]:
     """The candidates that a contig's seeds lead to, from left to right and without overlaps."""
-    ranked: list[tuple[int, Candidate]] = []
+    found: list[Candidate] = []
     grower = Grower(contig, options)
-    order = SeedOrder(seeds)
+    order = SeedOrder(seeds, contig)
     while seed := order.take():
-        _, start, end, shared, period, is_turned, rank = seed
+        _, start, end, shared, period, is_turned, _ = seed
         grower.grow(start, end, shared, period, is_turned)
         if _shaped(grower, options):
             grower.settle()
             if candidate := _shaped(grower, options):
-                ranked.append((rank, candidate))
+                found.append(candidate)
         order.spend(*grower.span)
-    return _without_overlaps(ranked, options)
+    return _without_overlaps(found, options)
 
 
 def _shaped(grower: Grower, options: DetectionOptions) -> Candidate | None:
@@ -76,13 +76,12 @@ def has_array_shape(candidate: Candidate, options: DetectionOptions) -> bool:
     )
 
 
-def _without_overlaps(ranked: list[tuple[int, Candidate]], options: DetectionOptions) -> list[Candidate]:
-    """The better supported ones take their places first. Each comes with its seed's rank, for ties."""
-    if len(ranked) == 1:
-        return [ranked[0][1]]
+def _without_overlaps(found: list[Candidate], options: DetectionOptions) -> list[Candidate]:
+    """The better supported ones take their places first. Of equals, the one found first does."""
+    if len(found) == 1:
+        return found
     kept: list[Candidate] = []
-    ranked.sort(key=lambda each: (each[1].support, each[0]))
-    waiting = [candidate for _, candidate in ranked]
+    waiting = sorted(found, key=attrgetter("support"), reverse=True)[::-1]
     while waiting:
         weak = waiting.pop()
         first = bisect_right(kept, weak.start, key=attrgetter("end"))

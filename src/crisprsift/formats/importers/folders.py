@@ -29,6 +29,12 @@ _LAYOUTS = (
     _Layout(("Complete_summary.csv",), ("Complete_Cas_summary.csv", "Complete_Cassette_summary.csv")),
     _Layout(("result.json",), ("TSV", "GFF")),
 )
+# Any of these shows a workflow engine, which opens no file, that a folder is one run's.
+TELLING_NAMES = (
+    *_CCTYPER.results,
+    "Complete_summary.csv",
+    *(name for each in _LAYOUTS for name in each.others),
+)
 # What CRISPRCasTyper writes only if it has found arrays.
 _CCTYPER_FINDS = ("crisprs_near_cas.tab", "crisprs_orphan.tab", "crisprs_putative.tab", "CRISPR_Cas.tab")
 

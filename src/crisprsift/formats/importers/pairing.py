@@ -1,16 +1,21 @@
 """Which result files, and which assembly, make up each sample."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from crisprsift.core.errors import UsageError
 from crisprsift.formats.importers.folders import result_in
+from crisprsift.formats.importers.naming import (
+    FLAT_FILE_EXTENSIONS,
+    RESULT_EXTENSIONS,
+    assembly_of,
+    named_result,
+    unpaired,
+)
 from crisprsift.formats.importers.recognition import Part, read_calls
 from crisprsift.formats.samples import (
-    SEQUENCE_EXTENSIONS,
     Sample,
     check_names,
     collect_samples,
@@ -20,10 +25,6 @@ from crisprsift.formats.samples import (
     read_sheet,
 )
 from crisprsift.formats.streams import Source, is_pipe
-
-RESULT_EXTENSIONS = ("txt", "out", "gff", "gff3", "json", "tsv", "csv", "tab", "crisprs", "crispr")
-# Beside other results these are the assemblies, so a folder's are taken only if it holds no other.
-FLAT_FILE_EXTENSIONS = ("gb", "gbk", "gbff", "genbank", "embl")
 
 
 class Job(NamedTuple):
@@ -68,7 +69,7 @@ def _results(source: Source) -> list[Sample]:
     if result := result_in(source):
         return [Sample(Sample.from_path(os.path.abspath(source)).name, result)]
     files = list_files([source], None, RESULT_EXTENSIONS, FLAT_FILE_EXTENSIONS)
-    return [Sample.from_path(file, (*RESULT_EXTENSIONS, *SEQUENCE_EXTENSIONS)) for file in files]
+    return [named_result(file) for file in files]
 
 
 def _sheet_jobs(sheet: Source, assemblies: Mapping[str, Source]) -> list[Job]:
@@ -77,8 +78,8 @@ def _sheet_jobs(sheet: Source, assemblies: Mapping[str, Source]) -> list[Job]:
         sample, result = row.cells["sample"], locate(row.cells["arrays"], sheet)
         fasta = locate(row.cells["fasta"], sheet) if row.cells.get("fasta") else None
         if assemblies and not fasta:
-            if not (paired := _assembly_of(sample, assemblies)):
-                raise _unpaired(result)
+            if not (paired := assembly_of(sample, assemblies)):
+                raise unpaired(result)
             fasta = assemblies[paired]
         jobs.append(Job(sample, [result_in(result) or result], fasta))
     return jobs
@@ -86,7 +87,7 @@ def _sheet_jobs(sheet: Source, assemblies: Mapping[str, Source]) -> list[Job]:
 
 def _by_assembly(name: str, file: Source, assemblies: Mapping[str, Source]) -> list[tuple[str, Source]]:
     """A result goes whole with one assembly, unless its rows are named after several, as CRISPRidentify's."""
-    if paired := _assembly_of(name, assemblies):
+    if paired := assembly_of(name, assemblies):
         return [(paired, file)]
     calls = [] if is_pipe(file) else read_calls(file)
     inputs = dict.fromkeys(call.contig for call in calls if call.format == "crispridentify")
@@ -96,22 +97,10 @@ def _by_assembly(name: str, file: Source, assemblies: Mapping[str, Source]) -> l
         stems[sample.partition(".")[0]].append(sample)
     parts: list[tuple[str, Source]] = []
     for each in inputs:
-        paired = _assembly_of(each, assemblies) or (stems[each][0] if len(stems[each]) == 1 else "")
+        paired = assembly_of(each, assemblies) or (stems[each][0] if len(stems[each]) == 1 else "")
         if not paired:
-            raise _unpaired(f"{each}, in {file}")
+            raise unpaired(f"{each}, in {file}")
         parts.append((paired, Part(file, each)))
     if not parts and (calls or is_pipe(file)):
-        raise _unpaired(file)
+        raise unpaired(file)
     return parts
-
-
-def _assembly_of(name: str, assemblies: Mapping[str, Source]) -> str:
-    """The only assembly, or the longest name that the result's starts with: `K12` for `K12_minced`."""
-    if len(assemblies) == 1:
-        return next(iter(assemblies))
-    prefixes = (name, *reversed([name[: cut.start()] for cut in re.finditer("[._-]", name)]))
-    return next((prefix for prefix in prefixes if prefix in assemblies), "")
-
-
-def _unpaired(file: Source) -> UsageError:
-    return UsageError(f"no --fasta file is named like {file}: pair them in a --sample-sheet")
