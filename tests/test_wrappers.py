@@ -15,11 +15,9 @@ import pytest
 from crisprsift import __version__
 from crisprsift.cli.main import build_parser
 from crisprsift.formats.exports import EXPORTERS
-from crisprsift.formats.importers.pairing import RESULT_EXTENSIONS
-from crisprsift.formats.samples import COMPRESSION_EXTENSIONS, SEQUENCE_EXTENSIONS
 from crisprsift.pipeline import STEPS
 from crisprsift.report.assemblies import MAX_ASSEMBLIES
-from crisprsift.results.tables import RESULT_FILES, SAMPLES
+from crisprsift.results.tables import SAMPLES
 
 ROOT = Path(__file__).parent.parent
 TOOLS = sorted(path.name for path in (ROOT / "bin").iterdir() if path.is_file() and path.name != "crisprsift")
@@ -120,10 +118,7 @@ def test_the_schema_describes_the_configs_parameters():
     }
 
 
-def test_nextflow_knows_the_same_files_as_python():
-    source = "".join(read(name) for name in ("main.nf", "lib/files.nf", "lib/samples.nf"))
-    for names in (COMPRESSION_EXTENSIONS, SEQUENCE_EXTENSIONS, RESULT_EXTENSIONS, RESULT_FILES):
-        assert str(list(names)) in source
+def test_nextflow_knows_the_same_limits_and_exports_as_python():
     assert f"def most = {MAX_ASSEMBLIES}\n" in read("lib/batches.nf")
     # The result folder always has the other two.
     for format in EXPORTERS.keys() - {"gff3", "spacers"}:
@@ -195,3 +190,7 @@ def test_an_image_has_what_its_tool_imports_and_no_more(tool):
 
     assert installed == libraries_of(tool) - NEVER_REACHED.get(tool, set())
     assert installed <= set(re.findall(r"^([\w-]+)==", read("requirements.txt"), re.MULTILINE))
+
+
+def test_the_pipeline_lists_samples_in_an_image_that_can():
+    assert libraries_of("list_samples") <= installed_in("classify")
