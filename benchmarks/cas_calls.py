@@ -16,6 +16,7 @@ from shlex import quote
 from cas_systems import add_arguments, parts, searched
 from common import print_table, timed
 from crisprsift.core.arrays import Array
+from crisprsift.core.findings import BESIDE
 from crisprsift.core.subtypes import is_subtype
 from crisprsift.core.systems import System
 from crisprsift.formats.sequences import read_contigs
@@ -30,7 +31,9 @@ POOL = 20
 def classified(genomes: Iterable[Path], folder: Path) -> list[Array]:
     if not (table := folder / "arrays.tsv").exists():
         files = " ".join(quote(str(genome)) for genome in genomes)
-        timed(f"find_arrays -t 1 {files} | filter_arrays | rf_validate | classify -t 1 -o {quote(str(table))}")
+        timed(
+            f"find_arrays -t 1 {files} | filter_arrays | rf_validate | classify -t 1 -o {quote(str(table))}"
+        )
     return list(ArrayReader(table))
 
 
@@ -70,6 +73,16 @@ def pooled(arrays: list[Array], systems: list[System], samples: list[str]) -> li
     return calls
 
 
+def moved_away(whole: list[Array], systems: list[System]) -> list[tuple[set[str], set[str]]]:
+    """For the arrays beside an operon: its subtypes, and the call once no array shares a contig with any gene."""
+    arrays = [replace(array, contig=f"{array.contig}~apart") for array in whole]
+    return [
+        (set(array.cas.systems), subtypes(moved))
+        for array, moved in zip(whole, called(arrays, systems), strict=True)
+        if array.cas.systems and array.cas.distance <= BESIDE and not is_subtype(array.subtype)
+    ]
+
+
 def subtypes(array: Array) -> set[str]:
     return set(filter(is_subtype, array.call))
 
@@ -102,11 +115,19 @@ def main() -> None:
     add_arguments(parser)
     for name, genomes, folder in parts(parser.parse_args()):
         systems = searched(genomes.values(), folder)
-        typed = {s: path for s, path in genomes.items() if any(x.sample == s and x.has_subtype for x in systems)}
-        whole = called([each for each in classified(genomes.values(), folder) if each.sample in typed], systems)
+        typed = {
+            s: path for s, path in genomes.items() if any(x.sample == s and x.has_subtype for x in systems)
+        }
+        whole = called(
+            [each for each in classified(genomes.values(), folder) if each.sample in typed], systems
+        )
+        apart = moved_away(whole, systems)
         files = cut_up(typed, folder / "pieces")
         arrays, systems = classified(files, folder / "pieces"), searched(files, folder / "pieces")
-        tests = {"20 kb contigs": called(arrays, systems), "pools of 20": pooled(arrays, systems, list(typed))}
+        tests = {
+            "20 kb contigs": called(arrays, systems),
+            "pools of 20": pooled(arrays, systems, list(typed)),
+        }
 
         print(f"\n## {len(typed)} genomes with a typed system, {name}")
         rows = [("repeat alone", share(sum(is_subtype(each.subtype) for each in whole), len(whole)), "")]
@@ -115,7 +136,17 @@ def main() -> None:
             n_called = sum(bool(subtypes(each)) for each in calls)
             rows.append((test, share(n_called, len(calls)), share(len(changes(calls, whole)), n_called)))
         print_table(("input", "arrays with a subtype", "calls that the whole genome doesn't give"), rows)
-        print_table(("basis", "arrays"), Counter(",".join(each.verdict.basis) for each in whole).most_common())
+        print_table(
+            ("basis", "arrays"), Counter(",".join(each.verdict.basis) for each in whole).most_common()
+        )
+        n_called, n_right = (
+            sum(bool(call) for _, call in apart),
+            sum(bool(call & beside) for beside, call in apart),
+        )
+        print_table(
+            ("unassigned repeats, parted from their operons", "called", "as that operon"),
+            [(len(apart), n_called, share(n_right, n_called))],
+        )
         doubtful = [("no subtype", each, []) for each in whole if not subtypes(each)]
         doubtful += [(test, *change) for test, calls in tests.items() for change in changes(calls, whole)]
         print_table(

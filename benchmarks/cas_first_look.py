@@ -39,7 +39,10 @@ def main() -> None:
         print_table(
             (name, "found", "missed"),
             (
-                (kind, *(sum((x.subtype == UNTYPED) == is_untyped for x in each) for each in (systems, missed)))
+                (
+                    kind,
+                    *(sum((x.subtype == UNTYPED) == is_untyped for x in each) for each in (systems, missed)),
+                )
                 for kind, is_untyped in (("systems", False), ("untyped modules", True))
             ),
         )

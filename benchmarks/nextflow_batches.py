@@ -15,7 +15,7 @@ from pathlib import Path
 
 from common import ROOT, data_folder, print_table, timed
 from crisprsift.formats.sequences import read_contigs
-from crisprsift.results.tables import REPORT, RESULT_FILES
+from crisprsift.results.tables import REPORT, USUAL_FILES
 
 N_FILES, FILE_BASES = 5000, 80_000
 # The metagenome-assembled genomes of Nethery et al. 2021.
@@ -50,7 +50,7 @@ def main() -> None:
     run = wall_and_cpu(["crisprsift", "run", "assemblies", "-o", "direct"])
     first = wall_and_cpu([*nextflow, "-with-trace", "first.txt"])
     again = wall_and_cpu([*nextflow, "-with-trace", "again.txt", "-resume"])
-    for name in set(RESULT_FILES) - {REPORT}:
+    for name in set(USUAL_FILES) - {REPORT}:
         if not filecmp.cmp(f"direct/{name}", f"piped/{name}", shallow=False):
             sys.exit(f"{name} differs between the two")
 

@@ -50,9 +50,9 @@ RUN pip install rapidfuzz
 FROM validating AS reading
 RUN pip install biopython
 
-FROM numpy AS cas
+FROM reading AS cas
 RUN apt-get update && apt-get install --yes --no-install-recommends ncbi-blast+ && rm -rf /var/lib/apt/lists/*
-RUN pip install biopython platformdirs pyhmmer pyrodigal
+RUN pip install platformdirs pyhmmer pyrodigal
 ENV CRISPRSIFT_CAS_DATABASE=/opt/cas_profiles
 RUN crisprsift download_cas_profiles
 
@@ -84,6 +84,10 @@ FROM numpy AS classify
 USER 65534:65534
 CMD ["classify", "--help"]
 
+FROM cas AS find_cas
+USER 65534:65534
+CMD ["find_cas", "--help"]
+
 FROM cas AS cas_benchmark
 USER 65534:65534
 CMD ["cas_benchmark", "--help"]
@@ -108,6 +112,6 @@ USER 65534:65534
 CMD ["train_model", "--help"]
 
 FROM cas AS run
-RUN pip install Jinja2 rapidfuzz ViennaRNA
+RUN pip install Jinja2
 USER 65534:65534
 CMD ["crisprsift", "run", "--help"]

@@ -1,16 +1,24 @@
 <tool id="crisprsift_cas_benchmark" name="crisprsift cas genes" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>types arrays from the cas genes around them</description>
+    <description>settles each array's call by the cas genes</description>
     <macros>
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements" tool="cas_benchmark"/>
     <command><![CDATA[
         @PRELUDE@
-        $link($fasta, 'fasta')
+        #if $fasta
+            $link($fasta, 'fasta')
+        #end if
         #if $cas.proteins
             $link([$cas.proteins], 'proteins')
         #end if
-        cas_benchmark '$table' --fasta fasta/*/* @THREADS@ --preset $preset
+        cas_benchmark '$table' @THREADS@ --preset $preset
+        #if $systems
+            --systems '$systems'
+        #end if
+        #if $fasta
+            --fasta fasta/*/*
+        #end if
         @CAS_FLAGS@
         #if $cas.proteins
             --proteins proteins/*/*
@@ -26,12 +34,13 @@
     ]]></command>
     <inputs>
         <expand macro="table" help="From crisprsift classify."/>
-        <expand macro="assemblies" help="Those that the arrays were found in, under the same names."/>
+        <param argument="--systems" type="data" format="@TABLE_FORMATS@" optional="true" label="Table of systems" help="From crisprsift find cas. Give either this or the assemblies."/>
+        <expand macro="assemblies" optional="true" help="Those that the arrays were found in, under the same names. They are searched as crisprsift find cas would, or by blastx."/>
         <expand macro="cas_preset"/>
         <expand macro="cas_options">
             <expand macro="proteins"/>
         </expand>
-        <param argument="--write-proteins" type="boolean" checked="false" label="Keep the proteins of the typed operons" help="As labelled FASTA, which blastx can search later."/>
+        <param argument="--write-proteins" type="boolean" checked="false" label="Keep the proteins of the typed systems" help="As labelled FASTA, which blastx can search later."/>
         <expand macro="provenance"/>
     </inputs>
     <outputs>
@@ -69,14 +78,16 @@
     <help><![CDATA[
 **What it does**
 
-Searches the sequence on both sides of each array for *cas* genes and names the subtype from them. This is a second
-opinion, independent of the repeat, and it also shows how well the calls from repeats hold in your data.
+Links each array to the CRISPR-Cas systems of its sample, and settles its call from the repeat, the genes beside it, its
+sister arrays and the systems elsewhere. It also shows how well the calls from repeats hold in your data.
 
 **Output**
 
 The array table with more columns, among them:
 
-- **cas_subtype**: the subtype of the genes; empty if no telling gene is near, *multiple* if there are rival ones
+- **call**, **call_basis**: the best answer, and what it rests on
+- **system_id**: the systems that the array is linked to; empty for an orphan
+- **cas_subtype**: the subtype of the genes nearby; empty if no telling gene is near, *multiple* if there are rival ones
 - **cas_genes**, **cas_distance**: the genes with their positions, and how far the nearest lies from the array
 - **cas_window_cut**: *yes* if the contig ends within the search, so that genes may be missing
 - **cas_agreement**: whether genes and repeat say the same

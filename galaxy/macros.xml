@@ -92,6 +92,17 @@
         <data name="spacers" format="fasta" from_work_dir="result/spacers.fna" label="${tool.name} on ${on_string}: spacers"/>
         <data name="record" format="json" from_work_dir="result/run.json" label="${tool.name} on ${on_string}: record"/>
     </xml>
+    <xml name="system_outputs" tokens="when">
+        <data name="systems" format="tabular" from_work_dir="result/systems.tsv" label="${tool.name} on ${on_string}: systems">
+            <filter>@WHEN@</filter>
+        </data>
+        <data name="cas_genes" format="tabular" from_work_dir="result/cas_genes.tsv" label="${tool.name} on ${on_string}: cas genes">
+            <filter>@WHEN@</filter>
+        </data>
+        <data name="cas_proteins" format="fasta" from_work_dir="result/cas_proteins.faa" label="${tool.name} on ${on_string}: Cas proteins">
+            <filter>@WHEN@</filter>
+        </data>
+    </xml>
 
     <token name="@ARRAY_HELP@"><![CDATA[
 The array table has one row for each array. Positions start at 1 and include both ends.
@@ -102,7 +113,8 @@ The array table has one row for each array. Positions start at 1 and include bot
 - **flags**: such as *contig_end* (the array may go on past the contig) or *degenerate_last* (the last copy is worn)
 ]]></token>
     <token name="@SUBTYPE_HELP@"><![CDATA[
-- **subtype**: the call, such as I-E, or *unassigned* when the model isn't sure enough. Report this one.
+- **call**, **call_basis**: an array's best answer, such as I-E, and what it rests on. Report this one.
+- **subtype**: the repeat's own opinion, or *unassigned* when the model isn't sure enough
 - **best_subtype**, **probability**: the likeliest subtype even when unsure, and the chance that it is right
 - **strand**: the direction of transcription: +, - or a dot for unsure. **strand_probability** and **strand_basis** say how sure, and why
 - **closest_repeat**, **edit_distance**, **closest_strain**: the most similar known repeat, and where it was seen

@@ -19,6 +19,9 @@
         #if $samples
             --samples '$samples'
         #end if
+        #if $systems
+            --systems '$systems'
+        #end if
         #if $run_json
             --run-json '$run_json'
         #end if
@@ -33,6 +36,7 @@
         <param argument="--repeats" type="data" format="@TABLE_FORMATS@" optional="true" label="Table of distinct repeats"/>
         <param argument="--rejected" type="data" format="@TABLE_FORMATS@" optional="true" label="Table of rejected candidates"/>
         <param argument="--samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Table of samples" help="So that samples without an array are counted."/>
+        <param argument="--systems" type="data" format="@TABLE_FORMATS@" optional="true" label="Table of CRISPR-Cas systems"/>
         <param argument="--run-json" type="data" format="json" optional="true" label="Record of versions and parameters"/>
         <expand macro="assemblies" optional="true" help="To embed for the sequence viewer, under the names that they had in the search."/>
         <expand macro="report_options"/>

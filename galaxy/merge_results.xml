@@ -19,12 +19,14 @@
     ]]></command>
     <inputs>
         <param name="tables" type="data" format="@TABLE_FORMATS@" multiple="true" label="Array tables" help="The last one of each batch. No sample may be in two."/>
-        <repeat name="others" title="Other outputs" help="Tables of distinct repeats, rejected arrays or samples, and records, in any order.">
+        <repeat name="others" title="Other outputs" help="Tables of distinct repeats, rejected arrays, samples, systems or cas genes, and records, in any order.">
             <param name="datasets" type="data" format="@TABLE_FORMATS@,json" multiple="true" label="Tables or records"/>
         </repeat>
+        <param name="has_systems" type="boolean" checked="false" label="These include the systems and genes of crisprsift find cas" help="Adds their merged tables, and the proteins, to the outputs."/>
     </inputs>
     <outputs>
         <expand macro="result_outputs"/>
+        <expand macro="system_outputs" when="has_systems"/>
     </outputs>
     <tests>
         <test expect_num_outputs="7">
@@ -39,11 +41,11 @@
                 </assert_contents>
             </output>
             <output name="samples" ftype="tabular">
-                <metadata name="column_names" value="sample,file,n_contigs,length,status,message,n_arrays,n_spacers"/>
+                <metadata name="column_names" value="sample,file,n_contigs,length,status,message,n_arrays,n_spacers,subtypes,n_systems,n_orphan_arrays"/>
                 <assert_contents>
                     <has_n_lines n="3"/>
-                    <has_text_matching expression="C\.diphtheriae\t.*\tok\t\t1\t6\n"/>
-                    <has_text_matching expression="plasmid\t.*\tok\t\t0\t0\n"/>
+                    <has_text_matching expression="C\.diphtheriae\t.*\tok\t\t1\t6\tII-C\t"/>
+                    <has_text_matching expression="plasmid\t.*\tok\t\t0\t0\t"/>
                 </assert_contents>
             </output>
             <output name="gff3" ftype="gff3">

@@ -187,7 +187,7 @@
     </xml>
     <xml name="cas_options">
         <section name="cas" title="Cas typing settings">
-            <param argument="--cas-flank" type="integer" value="20000" min="1" max="10000000" label="nt to search either side of each array" />
+            <param argument="--cas-flank" type="integer" value="20000" min="1" max="10000000" label="nt either side of an array in which genes count as near" />
             <param argument="--method" type="select" optional="true" label="How to find Cas genes" help="If not set, the preset decides (default: hmm; crisprclassify: blastx).">
                 <option value="hmm">hmm</option>
                 <option value="blastx">blastx</option>
@@ -266,6 +266,15 @@
             <option value="crf">CRF (Wang and Liang 2017)</option>
         </param>
     </xml>
+    <xml name="search_options">
+        <section name="search" title="Search settings">
+            <param argument="--circular" type="boolean" checked="false" truevalue="--circular" falsevalue="--no-circular" label="Take every contig for circular, not only those that are marked so" />
+            <yield />
+        </section>
+    </xml>
+    <token name="@SEARCH_FLAGS@">
+        $search.circular
+    </token>
     <xml name="training_options">
         <section name="training" title="Training settings">
             <param argument="--k" type="integer" value="5" min="3" max="7" label="Length of the k-mers that the trees count" />

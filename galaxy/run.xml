@@ -51,7 +51,7 @@
     <inputs>
         <expand macro="assemblies"/>
         <conditional name="genes">
-            <param name="search" type="select" label="Also type each array from the cas genes around it" help="A second opinion, independent of the repeat. It takes longer.">
+            <param name="search" type="select" label="Also find the cas genes" help="Lists every system, and settles each array's call by them. It takes longer.">
                 <option value="no" selected="true">No</option>
                 <option value="yes">Yes</option>
             </param>
@@ -75,10 +75,11 @@
     </inputs>
     <outputs>
         <expand macro="result_outputs"/>
+        <expand macro="system_outputs" when="genes['search'] == 'yes'"/>
         <data name="page" format="html" from_work_dir="result/report.html" label="${tool.name} on ${on_string}: report"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="8">
+        <test expect_num_outputs="11">
             <param name="fasta" value="C.diphtheriae.fna.gz,repeats.txt" ftype="fasta"/>
             <conditional name="genes">
                 <param name="search" value="yes"/>
@@ -93,6 +94,12 @@
                 <assert_contents>
                     <has_text_matching expression="C\.diphtheriae\t.*\t45000\tok"/>
                     <has_text_matching expression="repeats\.txt\t.*\terror\trepeats\.txt, line 1: "/>
+                </assert_contents>
+            </output>
+            <output name="systems" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="2"/>
+                    <has_text_matching expression="\tII-C\tcas9:.*\tC\.diphtheriae:diphtheriae_1:208"/>
                 </assert_contents>
             </output>
             <output name="spacers" ftype="fasta">
@@ -126,7 +133,8 @@ Assembled genomes or metagenomes as FASTA, GenBank or EMBL. Assemble reads first
 
 Start with the **report**. The other datasets are the arrays, their distinct repeats, the rejected candidates with
 the reason for each, the samples (also those with no array, or with an error), GFF3 for a genome browser, spacers
-for BLAST, and a record of versions and settings for your methods section.
+for BLAST, and a record of versions and settings for your methods section. With *cas* genes there are also the
+systems, their genes and their proteins.
 
 @ARRAY_HELP@
 @SUBTYPE_HELP@

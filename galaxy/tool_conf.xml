@@ -7,6 +7,7 @@
         <tool file="rf_validate.xml"/>
         <tool file="featurize.xml"/>
         <tool file="classify.xml"/>
+        <tool file="find_cas.xml"/>
         <tool file="cas_benchmark.xml"/>
         <tool file="export_arrays.xml"/>
         <tool file="merge_results.xml"/>

@@ -17,5 +17,9 @@ def names_in_a_run_folder() {
 }
 
 def result_folder_files() {
-    return ['arrays.tsv', 'repeats.tsv', 'rejected.tsv', 'samples.tsv', 'arrays.gff3', 'spacers.fna', 'run.json', 'report.html']
+    return ['arrays.tsv', 'repeats.tsv', 'rejected.tsv', 'samples.tsv', 'arrays.gff3', 'spacers.fna', 'run.json', 'report.html', 'systems.tsv', 'cas_genes.tsv', 'cas_proteins.faa']
+}
+
+def optional_result_files() {
+    return ['systems.tsv', 'cas_genes.tsv', 'cas_proteins.faa']
 }

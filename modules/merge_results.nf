@@ -6,7 +6,7 @@ process MERGE_RESULTS {
     tuple val(meta), path(parts, stageAs: 'parts/*')
 
     output:
-    tuple val(meta), path('*.{tsv,gff3,fna,json}'), emit: result
+    tuple val(meta), path('*.{tsv,gff3,fna,faa,json}'), emit: result
 
     script:
     """

@@ -15,8 +15,9 @@ from crisprsift.formats.importers.folders import TELLING_NAMES
 from crisprsift.formats.importers.naming import FLAT_FILE_EXTENSIONS, RESULT_EXTENSIONS
 from crisprsift.formats.samples import COMPRESSION_EXTENSIONS, GFF_EXTENSIONS, SEQUENCE_EXTENSIONS
 from crisprsift.pipeline import STEPS
-from crisprsift.results.tables import RESULT_FILES
+from crisprsift.results.tables import OPTIONAL_FILES, RESULT_FILES
 from crisprsift.steps.base import Step
+from crisprsift.steps.cas import FindCas
 from crisprsift.steps.features import Featurize
 from crisprsift.training.subtype_options import SubtypeTrainingOptions
 
@@ -57,15 +58,15 @@ class Group(NamedTuple):
 
 
 def _group(step: type[Step]) -> Group:
-    return Group(
-        step.group, step.title.capitalize(), step.tool, step.options_type, tuple(step.needs.values())
-    )
+    needs = tuple(step.needs.values()) if step.needs_them_for else ()
+    return Group(step.group, step.title.capitalize(), step.tool, step.options_type, needs)
 
 
 NEXTFLOW_GROUPS = [_group(step) for step in STEPS.values()]
 GROUPS = (
     *NEXTFLOW_GROUPS,
     _group(Featurize),
+    _group(FindCas),
     Group("training", "Training", "train_model", SubtypeTrainingOptions),
 )
 
@@ -131,6 +132,7 @@ def nextflow_names() -> str:
         "result_extensions": (RESULT_EXTENSIONS, FLAT_FILE_EXTENSIONS),
         "names_in_a_run_folder": TELLING_NAMES,
         "result_folder_files": RESULT_FILES,
+        "optional_result_files": OPTIONAL_FILES,
     }
     functions = (f"def {name}() {{\n    return {json.dumps(items)}\n}}\n" for name, items in lists.items())
     return "\n".join([f"// {NOTICE}\n", *functions]).replace('"', "'")

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from crisprsift.cli.main import build_parser
-from crisprsift.results.tables import RESULT_FILES
+from crisprsift.results.tables import USUAL_FILES
 from crisprsift.web.settings import form_sections, read_settings
 from upload_server import Server, wait_until
 
@@ -36,7 +36,7 @@ def test_a_job_gives_the_files_that_run_does(server, tool, examples, tmp_path):
     tool("crisprsift", "run", genome, "-o", tmp_path / "out", "--min-repeats=5", "--report-title=-x y")
     status = server.outcome(job)
     assert (status["state"], status["finished"], status["messages"]) == ("done", 1, [])
-    expected = {name: (tmp_path / "out" / name).read_bytes() for name in RESULT_FILES}
+    expected = {name: (tmp_path / "out" / name).read_bytes() for name in USUAL_FILES}
     archive = zipfile.ZipFile(io.BytesIO(server.request("GET", f"{job}/results/crisprsift_results.zip")[1]))
     assert {name: archive.read(name) for name in archive.namelist()} == expected
     assert server.request("GET", f"{job}/results/report.html") == (200, expected["report.html"])

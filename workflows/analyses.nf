@@ -2,6 +2,7 @@
 
 include { batches ; viewable } from '../lib/batches'
 include { literal ; optional_path } from '../lib/files'
+include { optional_result_files } from '../lib/names'
 include { stamper } from '../lib/stamps'
 
 include { CAS_BENCHMARK } from '../modules/cas_benchmark'
@@ -11,6 +12,7 @@ include { EXPORT_ARRAYS } from '../modules/export_arrays'
 include { FEATURIZE } from '../modules/featurize'
 include { FILTER_ARRAYS } from '../modules/filter_arrays'
 include { FIND_ARRAYS } from '../modules/find_arrays'
+include { FIND_CAS } from '../modules/find_cas'
 include { IMPORT_ARRAYS } from '../modules/import_arrays'
 include { MAKE_REPORT } from '../modules/make_report'
 include { MERGE_RESULTS } from '../modules/merge_results'
@@ -53,12 +55,20 @@ workflow ANALYSE_SAMPLES {
     parts = parts.mix(FILTER_ARRAYS.out.rejected, FILTER_ARRAYS.out.record, RF_VALIDATE.out.rejected, RF_VALIDATE.out.record, CLASSIFY.out.repeats, CLASSIFY.out.record)
 
     if (settings.cas) {
+        def is_circular = settings.circular.toString().toBoolean()
+        // blastx looks only beside the arrays, so CAS_BENCHMARK gets the assemblies and searches them itself.
+        def genes = batch.map { meta, fasta, _arrays -> [meta.id, [], fasta] }
+        if (!settings.proteins) {
+            FIND_CAS(batch.map { meta, fasta, _arrays -> [meta + [is_circular: is_circular], fasta] }.map(stamper(settings, 'cas')), optional_path(settings.database))
+            genes = FIND_CAS.out.systems.map { meta, systems -> [meta.id, systems, []] }
+            parts = parts.mix(FIND_CAS.out.systems, FIND_CAS.out.genes, FIND_CAS.out.record)
+        }
         def untyped = CLASSIFY.out.calls
             .map { meta, table -> [meta.id, meta, table] }
-            .join(batch.map { meta, fasta, _arrays -> [meta.id, fasta] })
-            .map { _id, meta, table, fasta -> [meta, table, fasta] }
-        CAS_BENCHMARK(untyped.map(stamper(settings, 'cas')), optional_path(settings.database), optional_path(settings.proteins))
-        parts = parts.mix(CAS_BENCHMARK.out.arrays, CAS_BENCHMARK.out.record)
+            .join(genes)
+            .map { _id, meta, table, systems, fasta -> [meta + [is_circular: is_circular], table, systems, fasta] }
+        CAS_BENCHMARK(untyped.map(stamper(settings, 'cas')), optional_path(settings.proteins))
+        parts = parts.mix(CAS_BENCHMARK.out.arrays, CAS_BENCHMARK.out.found, CAS_BENCHMARK.out.record)
     }
     else {
         parts = parts.mix(CLASSIFY.out.calls)
@@ -69,6 +79,10 @@ workflow ANALYSE_SAMPLES {
     def gathered = parts.map { _meta, part -> part }.collect().map { all -> [[id: 'results'], all.toSorted { part -> part.name }] }
     def kept = outcome.filter { each -> each.is_any_read || !literal(settings.outdir).resolve('arrays.tsv').exists() }
     MERGE_RESULTS(gathered.combine(kept).map { meta, files, _outcome -> [meta, files] })
+    if (!settings.cas) {
+        // An earlier run's systems would pass for this one's.
+        MERGE_RESULTS.out.result.subscribe { _result -> optional_result_files().each { name -> literal(settings.outdir).resolve(name).delete() } }
+    }
     EXPORT_ARRAYS(MERGE_RESULTS.out.result, settings.export?.tokenize(',')?.unique() ?: [])
     if (settings.no_report) {
         // An earlier run's report would pass for this one's.

@@ -19,6 +19,7 @@ JOBS = {
     "rf_validate": ("candidates.tsv --preset crf", "\tvalidity\t"),
     "featurize": ("candidates.tsv --triplets", "\tpalindromic_index\t"),
     "classify": ("candidates.tsv --reference reference.csv", "\tII-C\t"),
+    "find_cas": ("genome.gbk", "\tII-C\tcas9:"),
     "cas_benchmark": (
         "arrays.tsv --fasta genome.gbk --sample C.diphtheriae --write-proteins cas.faa && cas_benchmark"
         " arrays.tsv --fasta C.diphtheriae.fna.gz --method blastx --proteins cas.faa -o x && grep agree x",

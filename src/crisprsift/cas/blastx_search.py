@@ -22,6 +22,8 @@ _BACTERIAL_CODE = "11"
 
 
 class BlastxSearch:
+    needs_arrays = True
+
     def __init__(self, proteins: Path, max_evalue: float, min_identity: float, flank: int) -> None:
         for program in ("blastx", "makeblastdb"):
             if not shutil.which(program):

@@ -176,7 +176,7 @@ class _Sample:
 
     def _said_by(self, case: _Case, system: System) -> str:
         """The few genes of an operon that a contig's end cuts often fit a sister subtype as well."""
-        is_doubtful = system.is_cut and (system.interference or 0) < 1 and not case.is_like(system)
+        is_doubtful = system.is_cut and system.missing and not case.is_like(system)
         return type_of(system.subtype) if is_doubtful else system.subtype
 
 

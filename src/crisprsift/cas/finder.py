@@ -27,6 +27,8 @@ SecondLook = Callable[[Sequence[System], str], Remnant | None]
 
 
 class Search(Protocol):
+    needs_arrays: bool
+
     @property
     def checksums(self) -> tuple[tuple[str, str], ...]: ...
 
@@ -81,7 +83,9 @@ class SystemFinder:
         for sample, arrays in samples:
             batch, size = _Batch(Searched(sample, arrays, [], {}), []), 0
             try:
-                for contig, own in checked_contigs(sample, arrays):
+                for contig, own in (
+                    checked_contigs(sample, arrays) if arrays or not self._search.needs_arrays else ()
+                ):
                     if size >= _BATCH_BASES:
                         yield batch
                         batch, size = _Batch(Searched(sample, arrays, [], {}), []), 0

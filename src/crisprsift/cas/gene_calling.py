@@ -60,7 +60,9 @@ def _rewritten(model: TrainingInfo, code: int) -> TrainingInfo:
     stored.seek(0)
     copy = TrainingInfo.load(stored)
     copy.translation_table = code  # type: ignore[assignment]
-    stop, synonym = (sum("AGCT".index(base) << 2 * at for at, base in enumerate(each)) for each in _SYNONYMS[code])
+    stop, synonym = (
+        sum("AGCT".index(base) << 2 * at for at, base in enumerate(each)) for each in _SYNONYMS[code]
+    )
     codon_pairs = np.array(copy.coding_statistics).reshape(64, 64)
     codon_pairs[stop, :] = codon_pairs[synonym, :]
     codon_pairs[:, stop] = codon_pairs[:, synonym]

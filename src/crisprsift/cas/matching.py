@@ -26,6 +26,9 @@ SHORT_EFFECTOR_BITS_PER_RESIDUE = 0.5
 # cas operon score up to 245 bits against them.
 COMPACT_EFFECTOR_SCORE = 250
 COMPACT_EFFECTOR_COVERAGE = 0.75
+# They must also score this many times what TnpB does. True ones reach 2.6 or more, and the TnpB of IS605 in
+# Shigella and Cupriavidus, which passes the limits above, 1.1.
+COMPACT_EFFECTOR_LEAD = 1.5
 _COMPACT_EFFECTOR = re.compile(r"cas12(f\d*|m)")
 _DECOY = "tnpb"
 
@@ -87,6 +90,9 @@ class Matcher:
         self._pipeline = Pipeline(_AMINO, Z=1, T=MIN_SCORE, F1=_MSV_FILTER, F2=_VITERBI_FILTER)
         self._alone = {name: OptimizedProfileBlock(_AMINO, [each]) for name, each in profiles.items()}
         ordered = [profiles[name] for name in sorted(profiles)]
+        self._decoys = OptimizedProfileBlock(
+            _AMINO, [profiles[name] for name in sorted(profiles) if profile_gene(name) == _DECOY]
+        )
         self._rounds = [OptimizedProfileBlock(_AMINO, ordered[first::ROUNDS]) for first in range(ROUNDS)]
 
     def match(self, protein: str, profile: str, max_pvalue: float = _FORWARD_FILTER) -> Match | None:
@@ -99,6 +105,9 @@ class Matcher:
             found = self._best(digital, block, min(_FORWARD_FILTER, best.pvalue**_BOUND_SLACK if best else 1))
             if found and (best is None or found.score > best.score):
                 best = found
+        if best and is_compact_effector(best.name):
+            decoy = self._best(digital, self._decoys, _FORWARD_FILTER)
+            return decoy if decoy and best.score < COMPACT_EFFECTOR_LEAD * decoy.score else best
         return best
 
     def _best(
@@ -107,7 +116,7 @@ class Matcher:
         self._pipeline.F3 = max_pvalue
         hit = max(self._pipeline.scan_seq(protein, block).reported, key=lambda hit: hit.score, default=None)
         self._pipeline.clear()
-        return hit and _described(hit)
+        return _described(hit) if hit is not None else None
 
 
 def _digital(protein: str) -> "DigitalSequence[AA]":

@@ -118,6 +118,8 @@ def _elect(members: Sequence[CasGene], operon: Sequence[CasGene], cas_type: str)
         return "III-D"  # III-A has one csm3; III-D has several paralogues
     if len(leaders) > 1:
         leaders = _tally(operon, leaders)
+    if leaders == {"III-B", "III-C"} and any(gene.name == "cas10" for gene in members):
+        return "III-B"  # III-C is told by a Cas10 of its own, which would have broken the tie
     return leaders.pop() if len(leaders) == 1 else None
 
 

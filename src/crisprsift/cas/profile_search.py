@@ -24,6 +24,7 @@ _WRAP = 3000
 
 
 class ProfileSearch:
+    needs_arrays = False
     checksums = (("cas_profiles", database.WHEEL_SHA256),)
 
     def __init__(self, folder: Path | None) -> None:

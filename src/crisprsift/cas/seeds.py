@@ -135,7 +135,8 @@ def translate(bases: str) -> str:
 
 def _log_odds(hmm: "HMM[Any]") -> NDArray[np.int8]:
     background = np.asarray(Background(AA()).residue_frequencies)
-    bits = np.log2(np.maximum(np.asarray(hmm.match_emissions)[1:] / background, 1e-6))
+    emissions = np.asarray(hmm.match_emissions)  # type: ignore[attr-defined]
+    bits = np.log2(np.maximum(emissions[1:] / background, 1e-6))
     glutamine, tryptophan, glycine = (bits[:, AMINO_ACIDS.index(letter)] for letter in "QWG")
     others = (
         glutamine - _STOP_PENALTY,

@@ -112,8 +112,9 @@ def _samples(arguments: argparse.Namespace, options: CasOptions) -> list[Sample]
 
 
 def _context(arguments: argparse.Namespace, samples: Sequence[Sample], outputs: Outputs) -> Context:
-    targets = {SYSTEMS: arguments.systems_output, CAS_GENES: arguments.genes_output}
-    sinks = dict(command.table_sinks(outputs, targets))
+    sinks = dict(
+        command.table_sinks(outputs, {SYSTEMS: arguments.systems_output, CAS_GENES: arguments.genes_output})
+    )
     if arguments.write_proteins:
         proteins, on_gene = outputs.open(arguments.write_proteins), sinks.get(CAS_GENES)
 

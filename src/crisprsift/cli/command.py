@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from crisprsift.core.errors import UsageError
 from crisprsift.core.options import DEFAULT_PRESET, Options
 from crisprsift.formats.cells import names
-from crisprsift.formats.columns import ADDED_COLUMNS, ORIGIN, in_order
+from crisprsift.formats.columns import ADDED_COLUMNS, ORIGIN
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.samples import SEQUENCE_EXTENSIONS, Sample, collect_samples
@@ -127,7 +127,7 @@ def table_sinks(
     """What writes each table that has been given a file."""
 
     def sink(table: ResultTable[Any], target: str) -> Callable[[Any], None]:
-        writer = TableWriter(outputs.open(target), in_order([*table.names, *added]))
+        writer = TableWriter(outputs.open(target), table.in_order([*table.names, *added]))
         return lambda record: writer.write(table.cells(record))
 
     return {table: sink(table, target) for table, target in targets.items() if target}

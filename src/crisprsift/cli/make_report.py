@@ -21,12 +21,12 @@ from crisprsift.formats.samples import Sample
 from crisprsift.formats.streams import STANDARD_STREAM
 from crisprsift.report import ReportOptions
 from crisprsift.report.findings import Findings, Sources, read_findings
-from crisprsift.results.tables import ARRAYS, TABLES
+from crisprsift.results.tables import ARRAYS, CAS_GENES, TABLES
 
 EXAMPLE = """make_report results --fasta genome.fna -o report.html
 find_arrays genome.fna | filter_arrays | rf_validate | classify | make_report -o report.html"""
 
-_COMPANIONS = [table for table in TABLES if table is not ARRAYS]
+_COMPANIONS = [table for table in TABLES if table not in (ARRAYS, CAS_GENES)]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

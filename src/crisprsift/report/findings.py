@@ -9,13 +9,24 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from crisprsift.core.arrays import Array
+from crisprsift.core.systems import System
 from crisprsift.formats.cells import Cells
 from crisprsift.formats.columns import NEVER_EMPTY
 from crisprsift.formats.delimited import Row, Table, column_key
 from crisprsift.formats.streams import Source, read_lines
+from crisprsift.formats.systems import read_systems
 from crisprsift.formats.table import REQUIRED_COLUMNS, open_array_table, parse_array
 from crisprsift.results.provenance import Record, read_record
-from crisprsift.results.tables import ARRAYS, REJECTED, REPEATS, RUN_RECORD, SAMPLES, TABLES, ResultTable
+from crisprsift.results.tables import (
+    ARRAYS,
+    REJECTED,
+    REPEATS,
+    RUN_RECORD,
+    SAMPLES,
+    SYSTEMS,
+    TABLES,
+    ResultTable,
+)
 
 # Browsers refuse a string over 512 MB, which the downloads of twice as many arrays would near.
 MAX_ARRAYS = 250_000
@@ -50,11 +61,13 @@ class Findings:
     rejected: list[Array] | None = None
     rejection_reasons: Counter[str] = field(default_factory=Counter)
     samples: list[Cells] | None = None
+    systems: list[System] | None = None
     run: Record | None = None
 
     def sample_names(self) -> list[str]:
         listed = (cells["sample"] for cells in self.samples or ())
-        return list(dict.fromkeys(chain(listed, (array.sample for array in self.arrays))))
+        found = (each.sample for each in chain[Array | System](self.arrays, self.systems or ()))
+        return list(dict.fromkeys(chain(listed, found)))
 
 
 def read_findings(sources: Sources) -> Findings:
@@ -72,6 +85,8 @@ def read_findings(sources: Sources) -> Findings:
         findings.samples = [
             SAMPLES.checked(row) for row in Table(samples, SAMPLES.required, filled=NEVER_EMPTY)
         ]
+    if systems := sources.tables.get(SYSTEMS):
+        findings.systems = [system for own in read_systems([systems]).values() for system in own]
     if sources.run_json:
         findings.run = read_record(sources.run_json)
     return findings

@@ -11,7 +11,8 @@ from typing import Any, TextIO
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from crisprsift import __version__
-from crisprsift.core.subtypes import UNASSIGNED
+from crisprsift.core.subtypes import is_subtype
+from crisprsift.core.systems import UNTYPED
 from crisprsift.formats.columns import added_cells
 from crisprsift.formats.samples import Sample
 from crisprsift.report import payload
@@ -78,13 +79,14 @@ def write_page(
 def _headline(findings: Findings) -> dict[str, Any]:
     """What the page says without its scripts."""
     rows = [*(findings.repeat_list or ()), *map(added_cells, findings.arrays)]
-    subtypes = [row["subtype"] for row in rows if row.get("subtype")]
+    subtypes = [call for row in rows if (call := row.get("call") or row.get("subtype"))]
     return {
         "names": findings.sample_names(),
         "failed": [cells for cells in findings.samples or () if cells["status"] == "error"],
         "n_rows": len(rows),
         "n_spacers": sum(array.n_spacers for array in findings.arrays),
-        "n_confident": len(subtypes) - subtypes.count(UNASSIGNED) if subtypes else None,
+        "n_confident": sum(map(is_subtype, subtypes)) if subtypes else None,
+        "n_systems": sum(system.subtype != UNTYPED for system in findings.systems or ()),
         "n_novel": sum(row.get("novel") == "yes" for row in rows),
         "knows_novelty": any(row.get("novel") for row in rows),
         "max_plain_rows": MAX_PLAIN_ROWS,

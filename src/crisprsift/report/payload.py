@@ -16,6 +16,7 @@ from crisprsift.formats.cells import Cells
 from crisprsift.formats.columns import SUBTYPING
 from crisprsift.formats.delimited import Row
 from crisprsift.formats.sequences import Contig
+from crisprsift.formats.systems import SYSTEM
 from crisprsift.formats.table import MAX_REPEAT_LENGTH, array_cells
 from crisprsift.report.alignment import align_copies
 from crisprsift.report.findings import Findings
@@ -50,6 +51,7 @@ def overview(
         _calls(findings.repeat_list) if findings.repeat_list else [each.subtyping for each in findings.arrays]
     )
     first_assembly = next(iter(assemblies.values()), ())
+    systems = findings.systems or ()
     with_arrays = {array.contig for array in findings.arrays}
     return {
         "isRepeatList": findings.repeat_list is not None,
@@ -58,6 +60,10 @@ def overview(
         "detailed": places,
         "withSequence": [at for at in places if findings.arrays[at].spacers],
         "samples": _by_column(sample_rows(findings)),
+        "systems": {
+            "columns": _by_column([_without(SYSTEM.cells(system), ["genes"]) for system in systems]),
+            "records": {"keyKmers": [], "genes": [system.genes for system in systems]},
+        },
         "assemblies": list(assemblies),
         # For the map that a report of one sample has.
         "contigLengths": [(name, len(bases)) for name, bases in first_assembly if name in with_arrays],

@@ -14,7 +14,9 @@ def pick_detailed(arrays: Sequence[Array], options: ReportOptions) -> list[Array
     if options.report_focus:
         # The whole text is a name too, for a sample with a comma in it.
         focus = {name.strip() for name in (options.report_focus, *options.report_focus.split(","))}
-        ranked.sort(key=lambda array: focus.isdisjoint((array.sample, array.array_id, array.subtype)))
+        ranked.sort(
+            key=lambda array: focus.isdisjoint((array.sample, array.array_id, array.subtype, *array.call))
+        )
     return ranked[: options.report_details]
 
 

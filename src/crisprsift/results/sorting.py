@@ -6,7 +6,6 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from crisprsift.formats.columns import in_order
 from crisprsift.formats.delimited import format_row
 from crisprsift.results.tables import ResultTable
 
@@ -17,7 +16,7 @@ class SortedRows:
     """Rows in any order in, sorted by their table's key out. Only the keys stay in memory."""
 
     def __init__(self, table: ResultTable[Any], columns: Iterable[str], spool: IO[bytes]) -> None:
-        self.columns = in_order(columns)
+        self.columns = table.in_order(columns)
         types = {column.name: column.kind.type for column in table.columns}
         self._key: list[tuple[str, Callable[[str], Any]]] = [
             (name, types[name] if types[name] in (int, float) else sys.intern) for name in table.sort_key

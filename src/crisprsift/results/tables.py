@@ -1,6 +1,6 @@
 """What a result folder holds. Writing, merging, the report and the wrappers all go by this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -15,6 +15,7 @@ from crisprsift.formats.columns import (
     REJECTION,
     VALIDATION,
     array_repeat_cells,
+    in_order,
 )
 from crisprsift.formats.delimited import Row, Table
 from crisprsift.formats.samples import SUMMARY_COLUMNS, SampleSummary
@@ -51,6 +52,8 @@ class ResultTable(Generic[R]):
     """For a table whose columns don't settle what it is."""
     is_optional: bool = False
     """A folder has it only if its step was run."""
+    in_order: Callable[[Iterable[str]], list[str]] = in_order
+    """Puts its own and any added columns as they are written."""
 
     @property
     def file(self) -> str:
@@ -69,6 +72,10 @@ class ResultTable(Generic[R]):
     def checked(self, row: Row) -> Cells:
         """A row from outside, as we would have written it."""
         return self.cells(self.parse(row)) if self.parse else respelt(row, self.columns)
+
+
+def _as_given(columns: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(columns))
 
 
 ARRAYS: ResultTable[Array] = ResultTable(
@@ -120,6 +127,7 @@ SYSTEMS: ResultTable[System] = ResultTable(
     SYSTEM.cells,
     parse_system,
     is_optional=True,
+    in_order=_as_given,
 )
 CAS_GENES: ResultTable[Gene] = ResultTable(
     "cas_genes",
@@ -130,10 +138,12 @@ CAS_GENES: ResultTable[Gene] = ResultTable(
     GENE.cells,
     parse_gene,
     is_optional=True,
+    in_order=_as_given,
 )
 TABLES: tuple[ResultTable[Any], ...] = (ARRAYS, REPEATS, REJECTED, SAMPLES, SYSTEMS, CAS_GENES)
 
 GFF3, SPACERS, RUN_RECORD, REPORT = "arrays.gff3", "spacers.fna", "run.json", "report.html"
 PROTEINS = "cas_proteins.faa"
 USUAL_FILES = (*(table.file for table in TABLES if not table.is_optional), GFF3, SPACERS, RUN_RECORD, REPORT)
-RESULT_FILES = (*USUAL_FILES, *(table.file for table in TABLES if table.is_optional), PROTEINS)
+OPTIONAL_FILES = (*(table.file for table in TABLES if table.is_optional), PROTEINS)
+RESULT_FILES = (*USUAL_FILES, *OPTIONAL_FILES)

@@ -17,6 +17,7 @@ from crisprsift.formats.samples import Sample, check_names
 from crisprsift.orientation import settle_strands
 from crisprsift.orientation.families import group_repeats
 from crisprsift.orientation.model import bundled_checksums
+from crisprsift.results.provenance import Record
 from crisprsift.results.tables import CAS_GENES, SYSTEMS
 from crisprsift.steps.base import ArrayStep, Context, SampleStep, Step
 from crisprsift.steps.remnants import SecondLook
@@ -28,7 +29,7 @@ class FindCas(Step[SearchOptions]):
     """The search alone, which needs no arrays."""
 
     tool = "find_cas"
-    group, title = "cas", "search"
+    group = title = "search"
     options_type = SearchOptions
     tables = (SYSTEMS, CAS_GENES)
     libraries: ClassVar[Mapping[str, str]] = _SEARCH_LIBRARIES
@@ -102,6 +103,15 @@ class TypeByCas(SampleStep[CasOptions], LinkToSystems):
         )
         self.checksums = self._finder.checksums | bundled_checksums()
 
+    def record(self) -> Record:
+        """The same as find_cas and cas_benchmark --systems give between them."""
+        record = super().record()
+        if self.options.method == "hmm":
+            record["parameters"][FindCas.tool] = SearchOptions(
+                circular=self.needed["detection"].circular
+            ).parameters()
+        return record
+
     def apply_to_samples(
         self, samples: Iterable[tuple[Sample, list[Array]]], context: Context
     ) -> Iterator[Array]:
@@ -113,6 +123,7 @@ class TypeByCas(SampleStep[CasOptions], LinkToSystems):
             for system, genes in found:
                 if on_system:
                     on_system(system)
-                for gene in genes if on_gene else ():
-                    on_gene(gene)  # type: ignore[misc]
+                if on_gene:
+                    for gene in genes:
+                        on_gene(gene)
             yield from self._settled(arrays, [each.system for each in found], lengths)

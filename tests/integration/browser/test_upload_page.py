@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from crisprsift.results.tables import RESULT_FILES
+from crisprsift.results.tables import USUAL_FILES
 from upload_server import Server, wait_until
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -60,7 +60,7 @@ def test_chosen_and_dropped_assemblies_give_a_report_and_files(page, download, e
     expect(page.get_by_role("alert")).to_contain_text("<i>notes.txt: not FASTA")
     assert "<b>dropped\tdiphtheriae_1" in download(page.get_by_role("link", name="arrays.tsv")).read_text()
     archive = zipfile.ZipFile(download(page.get_by_role("link", name="Download all")))
-    assert sorted(archive.namelist()) == sorted(RESULT_FILES)
+    assert sorted(archive.namelist()) == sorted(USUAL_FILES)
     before = len(server.job_folders())
     page.get_by_role("button", name="Delete these results").click()
     expect(page.get_by_role("button", name="Find arrays")).to_be_visible()

@@ -1,12 +1,14 @@
 // An array's figure, along the forward strand: its cas genes to scale, and beneath them its repeats and spacers.
 import { strandSign } from "./calls.js";
-import { GENES } from "./data.js";
+import { callOf, GENES } from "./data.js";
 import { counted, shortened, span, svg, thousands } from "./dom.js";
 import { describeElement } from "./elements.js";
 import { COLOUR, coordinateAxis, drawing, label, legend, rule, textWidth, tip } from "./figure.js";
 
 const LOCUS_WIDTH = 1140;
 const MARGIN = 16;
+// nt. An array further from its system would shrink the genes to nothing.
+const ARRAY_REACH = 12_000;
 const MAX_UNITS_IN_A_ROW = 32;
 const ROW_HEIGHT = 50;
 const GENE_ROLES = [
@@ -32,17 +34,19 @@ export function casGenes(cells) {
 }
 
 /** Gives the picture, and `select(element)`, which points one out. Null if there is nothing to draw. */
-export function architecture(cells, elements, onPick) {
+export function architecture(cells, elements, isCircular, onPick) {
   const genes = casGenes(cells);
   if (!genes.length && !elements.length) return null;
-  const locus = genes.length ? locusTrack(cells, genes) : { height: 22, keys: [] };
+  const locus = genes.length
+    ? locusTrack(unrolled([arrayFeature(cells), ...genes], isCircular && Number(cells.contig_length)))
+    : { height: 22, keys: [] };
   const units = elements.length
     ? unitRows(cells, elements, locus, onPick)
     : { bottom: locus.height, keys: [] };
   const title = `${shortened(cells.contig, 60)}: ${span(cells.start, cells.end)}`;
   const summary = [
     cells.n_repeats && counted(cells.n_repeats, "repeat"),
-    cells.subtype,
+    callOf(cells),
     `strand ${strandSign(cells.strand)}`,
   ];
   const picture = drawing(
@@ -57,6 +61,41 @@ export function architecture(cells, elements, onPick) {
     legend(MARGIN, units.bottom + 14, [...units.keys, ...locus.keys]),
   );
   return { picture, select: (element) => units.select?.(element) };
+}
+
+/** A system's genes, with those of its arrays that lie near enough to be drawn to the same scale. */
+export function systemFigure(system, arrays) {
+  const onContig = arrays.filter(({ cells }) => cells.contig === system.contig).map(({ cells }) => arrayFeature(cells));
+  const remnant = system.remnant && { ...arrayFeature({ start: system.remnant_start, end: system.remnant_end }), name: "remnant" };
+  const features = unrolled(
+    [...casGenes(system), ...onContig, remnant].filter(Boolean),
+    system.circular === "yes" && Number(system.contig_length),
+  );
+  const [low, high] = [features[0].start, features[0].start + (system.end - system.start)];
+  const locus = locusTrack(
+    features.filter(({ start, end }) => start < high + ARRAY_REACH && end > low - ARRAY_REACH),
+    0,
+  );
+  return drawing(
+    { width: LOCUS_WIDTH, height: locus.height + 22, title: `Genes and arrays of the ${system.subtype} system` },
+    locus.shapes,
+    legend(MARGIN, locus.height + 10, locus.keys),
+  );
+}
+
+function arrayFeature({ start, end, strand }) {
+  return { name: "CRISPR", start: Number(start), end: Number(end), strand: strand ?? "." };
+}
+
+/** On a circle of `length`, each feature moves by a turn if that brings it nearer to the first. */
+function unrolled(features, length) {
+  if (!length) return features;
+  const turns = features.map(({ start }) => Math.round((features[0].start - start) / length));
+  const least = Math.min(...turns);
+  return features.map((feature, at) => {
+    const shift = (turns[at] - least) * length;
+    return { ...feature, start: feature.start + shift, end: feature.end + shift };
+  });
 }
 
 function arrow(left, right, y, strand, attributes) {
@@ -89,14 +128,9 @@ function swatchOf(fill) {
     });
 }
 
-function locusTrack(cells, genes) {
-  const array = {
-    name: "CRISPR",
-    start: Number(cells.start),
-    end: Number(cells.end),
-    strand: cells.strand ?? ".",
-  };
-  const features = [...genes, array].sort((one, other) => one.start - other.start);
+/** It zooms in on the first feature. */
+function locusTrack(given, top = 22) {
+  const features = [...given].sort((one, other) => one.start - other.start);
   const [low, high] = [features[0].start, Math.max(...features.map(({ end }) => end))];
   const x = (position) => MARGIN + ((LOCUS_WIDTH - 2 * MARGIN) * (position - low)) / (high - low);
 
@@ -110,7 +144,7 @@ function locusTrack(cells, genes) {
     levelEnds[level] = centre + half;
     return { centre, level };
   });
-  const y = 42 + 14 * levelEnds.length;
+  const y = top + 20 + 14 * levelEnds.length;
   const shapes = features.map(({ name, start, end, strand, role }, at) => {
     const { centre, level } = names[at];
     const style = { fill: role?.colour ?? COLOUR.repeat, stroke: COLOUR.repeat, "stroke-width": 0.7 };
@@ -125,13 +159,13 @@ function locusTrack(cells, genes) {
   });
   return {
     height: y + 40,
-    zoom: { left: x(array.start), right: x(array.end), top: y + 10 },
+    zoom: { left: x(given[0].start), right: x(given[0].end), top: y + 10 },
     shapes: [
       rule(x(low), y, x(high), y, { stroke: COLOUR.grey }),
       shapes,
       coordinateAxis({ low, high, x, y: y + 18, width: LOCUS_WIDTH }),
     ],
-    keys: GENE_ROLES.filter((role) => genes.some((gene) => gene.role === role)).map(({ name, colour }) => [
+    keys: GENE_ROLES.filter((role) => features.some((gene) => gene.role === role)).map(({ name, colour }) => [
       swatchOf(colour),
       name,
     ]),

@@ -2,7 +2,7 @@
 import { alignmentTable } from "./alignment.js";
 import { architecture } from "./architecture.js";
 import { CALL_COLUMNS, strandSign, subtypeLabel } from "./calls.js";
-import { exportButton, loadDetails, rowsOf } from "./data.js";
+import { callOf, exportButton, loadDetails, rowsOf } from "./data.js";
 import { gcPercent, reverseComplement } from "./dna.js";
 import {
   address,
@@ -19,7 +19,7 @@ import {
   thousands,
 } from "./dom.js";
 import { elementsOf } from "./elements.js";
-import { casCard, strandCard, subtypeCard, validityCard } from "./evidence.js";
+import { callCard, casCard, strandCard, subtypeCard, validityCard } from "./evidence.js";
 import { figureBox, saveFigureButton } from "./figure.js";
 import { sequenceLogo } from "./logo.js";
 import { structureFigure } from "./structure.js";
@@ -51,7 +51,10 @@ function arrayPage(result, row, detail) {
     return [pageHeading(result, row, cells.name ?? `Repeat ${row.id}`, []), subtypeCard(row), everything];
 
   const elements = detail ? elementsOf(detail) : [];
-  const figure = architecture(cells, elements, (element) => panels.reveal(element));
+  const isCircular = result.systems.some(
+    ({ sample, contig, circular }) => circular === "yes" && sample === cells.sample && contig === cells.contig,
+  );
+  const figure = architecture(cells, elements, isCircular, (element) => panels.reveal(element));
   const panels = detail && sequencePanels(row, detail, elements, (element) => figure?.select(element));
   const box = figure && figureBox(figure.picture);
   const canBrowse = row.hasSequence || result.assemblies.includes(cells.sample);
@@ -94,6 +97,7 @@ function arrayPage(result, row, detail) {
         "This array was imported without its repeats and spacers. import_arrays recovers them with --fasta.",
       ),
     box && card({ title: "Architecture", tools: saveFigureButton(box, `${row.id}.architecture`) }, box),
+    callCard(cells, result.systems),
     el("div", { class: "columns" }, validityCard(cells), subtypeCard(row), strandCard(cells), casCard(cells)),
     panels?.element,
     detail && distinctRepeatsCard(detail),
@@ -119,7 +123,7 @@ function summaryOf({ cells, repeat }, elements) {
 function pageHeading({ rows }, { cells, index }, title, summary, tools) {
   const neighbour = (text, row) =>
     row && el("a", { class: "button", href: address("array", { id: row.id }) }, text);
-  const parts = [cells.subtype && subtypeLabel(cells), ...summary].filter(Boolean);
+  const parts = [callOf(cells) && subtypeLabel(cells), ...summary].filter(Boolean);
   return el(
     "div",
     { class: "toolbar heading array-head" },

@@ -1,7 +1,16 @@
 // How a subtype call is shown, wherever it stands.
-import { KEY_KMERS, isConfident, likeliest } from "./data.js";
+import { KEY_KMERS, callOf, isConfident, isSubtype, likeliest } from "./data.js";
 import { counted, el, marked, markKeys, shortened, span } from "./dom.js";
 import { subtypeColour } from "./figure.js";
+
+export function basisInWords({ call_basis }) {
+  return call_basis?.replaceAll("_", " ").replaceAll(",", ", ");
+}
+
+export function systemLabel({ subtype }) {
+  const classes = isSubtype(subtype) ? "subtype" : "subtype unassigned";
+  return el("span", { class: classes, style: `--colour: ${subtypeColour(subtype)}` }, subtype);
+}
 
 export function subtypeLabel(cells) {
   const attributes = {
@@ -9,7 +18,7 @@ export function subtypeLabel(cells) {
     style: `--colour: ${subtypeColour(likeliest(cells))}`,
   };
   return [
-    el("span", attributes, cells.subtype),
+    el("span", attributes, callOf(cells)),
     cells.novel === "yes" && [" ", el("span", { class: "badge" }, "novel")],
     !isConfident(cells) &&
       cells.best_subtype &&
@@ -60,12 +69,12 @@ export const CALL_COLUMNS = {
   subtype: {
     title: "Subtype",
     classes: "tight",
-    value: ({ cells }) => cells.subtype && `${isConfident(cells) ? 0 : 1} ${likeliest(cells)}`,
+    value: ({ cells }) => callOf(cells) && `${isConfident(cells) ? 0 : 1} ${likeliest(cells)}`,
     show: ({ cells }) => subtypeLabel(cells),
   },
   probability: {
     title: "Probability",
-    help: "Calibrated probability of the likeliest subtype",
+    help: "Calibrated probability of the repeat's likeliest subtype",
     isNumber: true,
     value: ({ cells }) => cells.probability,
   },

@@ -1,5 +1,5 @@
 // The overview's figures.
-import { groupBy, isConfident, likeliest } from "./data.js";
+import { callOf, groupBy, isConfident, likeliest } from "./data.js";
 import { counted, shortened, span, svg, thousands } from "./dom.js";
 import { COLOUR, drawing, label, legend, rule, subtypeColour, textWidth, ticks, tip } from "./figure.js";
 import { compareNames } from "./table.js";
@@ -9,7 +9,7 @@ const CHART_WIDTH = Math.min(620, Math.max(innerWidth, 400));
 export const UNASSIGNED = "unassigned";
 
 export function calledSubtype({ cells }) {
-  return isConfident(cells) ? cells.subtype : UNASSIGNED;
+  return isConfident(cells) ? callOf(cells) : UNASSIGNED;
 }
 
 function columnLabels(names, step, x, y, isAbove) {
@@ -28,7 +28,7 @@ function columnLabels(names, step, x, y, isAbove) {
 /** Stacked bars: the confident calls of each subtype, and above them those for which it is only likeliest. */
 export function subtypeChart(rows, noun, onPick) {
   const groups = groupBy(
-    rows.filter(({ cells }) => cells.subtype),
+    rows.filter(({ cells }) => callOf(cells)),
     ({ cells }) => likeliest(cells),
   );
   const subtypes = [...groups.keys()].sort(compareNames);
@@ -162,13 +162,13 @@ export function contigMap(contigs, lengths, onPick) {
         const { cells } = row;
         const centre = (x(cells.start) + x(cells.end)) / 2;
         const colour = subtypeColour(likeliest(cells) ?? "");
-        const name = isConfident(cells) ? cells.subtype : "";
+        const name = isConfident(cells) ? callOf(cells) : "";
         const hasRoom = name && centre - textWidth(name, 11) / 2 > labelledTo;
         if (hasRoom) labelledTo = centre + textWidth(name, 11) / 2 + 3;
         return svg(
           "g",
           { "data-action": "", onclick: () => onPick(row) },
-          tip(`${cells.subtype ?? "Array"}, ${span(cells.start, cells.end)}`),
+          tip(`${callOf(cells) ?? "Array"}, ${span(cells.start, cells.end)}`),
           rule(centre, y, centre, y - 12, { stroke: colour, "stroke-width": 1.5 }),
           rule(x(cells.start), y, x(cells.end), y, { stroke: colour, "stroke-width": 6 }),
           svg("circle", {

@@ -36,6 +36,7 @@ export async function loadResult() {
     detailed,
     withSequence,
     samples,
+    systems,
     assemblies,
     contigLengths,
   } = await block("overview");
@@ -54,6 +55,7 @@ export async function loadResult() {
     noun: isRepeatList ? "repeat" : "array",
     rows,
     samples: rowsOf(samples),
+    systems: rowsOf(systems.columns, systems.records),
     assemblies,
     contigLengths: new Map(contigLengths),
     has: (column) => names.has(column),
@@ -64,12 +66,21 @@ export async function loadDetails() {
   return new Map(await block("details"));
 }
 
+/** The best answer. A bare repeat, or a table from before there was one, has only the repeat's. */
+export function callOf(cells) {
+  return (cells.call_basis || cells.call === "unassigned" ? cells.call : cells.subtype)?.replaceAll(",", ", ");
+}
+
+export function isSubtype(name) {
+  return Boolean(name?.includes("-"));
+}
+
 export function isConfident(cells) {
-  return Boolean(cells.subtype) && cells.subtype !== "unassigned";
+  return isSubtype(callOf(cells));
 }
 
 export function likeliest(cells) {
-  return isConfident(cells) ? cells.subtype : (cells.best_subtype ?? cells.subtype);
+  return isConfident(cells) ? callOf(cells) : (cells.best_subtype ?? callOf(cells));
 }
 
 export function groupBy(items, keyOf) {

@@ -1,9 +1,9 @@
 // What speaks for an array, its subtype and its strand, in plain words.
 import { casGenes } from "./architecture.js";
-import { keyKmers, kmerKey, repeatWithKmers, strandSign } from "./calls.js";
-import { isConfident } from "./data.js";
+import { keyKmers, kmerKey, locusLabel, repeatWithKmers, strandSign } from "./calls.js";
+import { callOf, isConfident, isSubtype } from "./data.js";
 import { reverseComplement } from "./dna.js";
-import { caption, card, counted, el, facts, thousands } from "./dom.js";
+import { caption, card, counted, el, facts, link, thousands } from "./dom.js";
 
 // First and last are on the forward strand, as the figure is.
 const FLAG_WORDS = new Map([
@@ -23,6 +23,7 @@ const FLAG_WORDS = new Map([
 const AGREEMENT_WORDS = new Map([
   ["agree", "That agrees with the repeat."],
   ["disagree", "That disagrees with the repeat."],
+  ["foreign_operon", "The repeat is of another subtype, and that operon only lies near."],
   [
     "type_III_shares_type_I_repeat",
     "A type III system without its own cas1 and cas2 often uses a type I array, as this one seems to.",
@@ -34,6 +35,13 @@ const BASIS_WORDS = new Map([
   ["array_shape", "the array's ends and spacers"],
   ["cas_genes", "the direction of the cas genes"],
   ["sister_arrays", "the sample's other arrays of this repeat"],
+]);
+
+const CALL_BASIS_WORDS = new Map([
+  ["repeat", "its repeat"],
+  ["genes_nearby", "the genes nearby"],
+  ["sister_array", "another array of this repeat in the sample"],
+  ["system_elsewhere", "a system elsewhere in the genome that its repeat fits"],
 ]);
 
 function strong(text) {
@@ -75,7 +83,7 @@ export function validityCard(cells) {
 
 function verdict(cells) {
   const probability = cells.probability && [", with a probability of ", strong(cells.probability)];
-  if (isConfident(cells))
+  if (isSubtype(cells.subtype))
     return [
       "The repeat is called ",
       strong(cells.subtype),
@@ -145,6 +153,29 @@ export function subtypeCard({ cells, repeat }) {
     ]),
     facts(sequences),
     kmers.length > 0 && caption(kmerKey()),
+  );
+}
+
+/** Only once the genes have been looked for: until then the call is the repeat's. */
+export function callCard(cells, systems) {
+  if (!cells.call || !cells.cas_window_cut) return null;
+  const reasons = cells.call_basis?.split(",").map((basis) => CALL_BASIS_WORDS.get(basis) ?? basis);
+  const ids = cells.system_id?.split(",") ?? [];
+  const named = (id) => {
+    const system = systems.find(({ system_id }) => system_id === id);
+    return system ? link("systems", { sample: system.sample, id }, `${system.subtype} on `, locusLabel(system)) : id;
+  };
+  const sentence = reasons
+    ? [
+        isConfident(cells) ? "It is called " : "Only its type is known: ",
+        strong(callOf(cells)),
+        `, going by ${new Intl.ListFormat("en").format(reasons)}. `,
+      ]
+    : ["Neither its repeat nor any system settles it, so it is ", strong("unassigned"), ". "];
+  return card(
+    { title: "What is the call?" },
+    el("p", {}, sentence, ids.length ? "It is linked to:" : "It is an orphan: no system is linked to it."),
+    bullets(ids.map(named)),
   );
 }
 

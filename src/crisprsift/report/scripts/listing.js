@@ -1,5 +1,5 @@
 // The table of all arrays, with its filters and downloads.
-import { CALL_COLUMNS, kmerKey, locusLabel, sampleLabel, strandSign } from "./calls.js";
+import { basisInWords, CALL_COLUMNS, kmerKey, locusLabel, sampleLabel, strandSign, subtypeLabel } from "./calls.js";
 import { exportButton, isConfident, likeliest } from "./data.js";
 import { reverseComplement } from "./dna.js";
 import { button, caption, card, counted, el, link, menu, put, thousands } from "./dom.js";
@@ -7,6 +7,8 @@ import { compareNames, DataTable, matcher, searchBox } from "./table.js";
 
 const SEARCHED_COLUMNS = [
   "name",
+  "call",
+  "call_basis",
   "subtype",
   "best_subtype",
   "variant",
@@ -19,7 +21,7 @@ export function rowLink(row, ...children) {
   return link("array", { id: row.id }, children);
 }
 
-function listingColumns({ isRepeatList, samples }) {
+function listingColumns({ isRepeatList, samples, has }) {
   const place = isRepeatList
     ? [
         { title: "No.", isNumber: true, value: (row) => row.id, show: (row) => rowLink(row, row.id) },
@@ -41,7 +43,14 @@ function listingColumns({ isRepeatList, samples }) {
       ];
   return [
     ...place,
-    CALL_COLUMNS.subtype,
+    has("cas_window_cut") && has("call_basis")
+      ? {
+          ...CALL_COLUMNS.subtype,
+          title: "Call",
+          help: "The best answer from all evidence, and what it rests on",
+          show: ({ cells }) => [subtypeLabel(cells), el("small", { class: "basis" }, basisInWords(cells))],
+        }
+      : CALL_COLUMNS.subtype,
     CALL_COLUMNS.probability,
     CALL_COLUMNS.repeat,
     {
@@ -71,7 +80,7 @@ function listingColumns({ isRepeatList, samples }) {
 function searchText(row) {
   row.text ??= [
     row.id,
-    ...SEARCHED_COLUMNS.map((column) => row.cells[column]),
+    ...SEARCHED_COLUMNS.map((column) => row.cells[column]?.replaceAll(",", " ")),
     row.repeat,
     reverseComplement(row.repeat),
   ]

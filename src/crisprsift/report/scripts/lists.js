@@ -65,6 +65,12 @@ export function samplesView({ samples }) {
     countColumn("Length (nt)", "length"),
     unlessFailed(countColumn("Arrays", "n_arrays")),
     unlessFailed(countColumn("Spacers", "n_spacers")),
+    { title: "Subtypes", classes: "prose", value: (row) => row.subtypes?.replaceAll(",", ", ") },
+    {
+      ...countColumn("Systems", "n_systems"),
+      show: ({ sample, n_systems }) => (n_systems > 0 ? link("systems", { sample }, n_systems) : n_systems),
+    },
+    countColumn("Orphan arrays", "n_orphan_arrays"),
     { title: "Message", classes: "prose", value: (row) => row.message },
   ];
   return searchableList(

@@ -1,15 +1,17 @@
-// Shows the view that the address names: #overview, #array?id=..., #sequence, #rejected, #samples or #about.
+// Shows the view that the address names: #overview, #array?id=..., #systems, #sequence, #rejected, #samples or #about.
 import { arrayView } from "./array.js";
 import { loadResult } from "./data.js";
 import { put } from "./dom.js";
 import { rejectedView, samplesView } from "./lists.js";
 import { overviewView } from "./overview.js";
+import { systemsView } from "./systems.js";
 import { sequenceView } from "./viewer.js";
 
 // Each is built when first shown. It gives its `content`, and may have an `update(parameters)`.
 const VIEWS = new Map([
   ["overview", overviewView],
   ["array", arrayView],
+  ["systems", systemsView],
   ["sequence", sequenceView],
   ["rejected", rejectedView],
   ["samples", samplesView],
