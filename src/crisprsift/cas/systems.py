@@ -27,8 +27,8 @@ _COMPLEXES = {
     "IV-B": ("csf1", "csf2", "csf3"),
 }
 _ADAPTATION = ("cas1", "cas2")
-# An operon that ends this near a contig's end may go on past it: room for the start of one more gene.
-CUT_WITHIN = 1000
+# An operon that ends this near a contig's end may go on past it: room for a short array, or the start of a gene.
+CUT_WITHIN = 2000
 
 
 class Site(NamedTuple):
