@@ -38,8 +38,8 @@ def test_a_hairpins_tip_may_vary_in_sequence_and_length(random):
     assert (list(array.repeats), list(array.spacers)) == (repeats, spacers)
 
 
-def test_a_last_base_that_is_one_of_two_belongs_to_the_repeat(random):
-    repeats = [REPEAT[:-1] + random.choice("AG") for _ in range(60)]
+def test_a_last_base_that_is_one_of_two_belongs_to_a_known_repeat(random):
+    repeats = [E_COLI_REPEAT[:-1] + random.choice("AG") for _ in range(60)]
     spacers = make_spacers(59, random)
 
     [array] = find(contig(repeats, spacers))

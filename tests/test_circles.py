@@ -116,7 +116,12 @@ def test_gff3_runs_past_the_end_of_a_circular_region(table, tool):
 def test_bed_has_a_row_on_each_side(table, tool):
     spans = sorted((int(row[1]), int(row[2])) for row in exported(table, "bed", tool))
 
-    assert spans == [(0, len(ARRAY) - CUT), (START - 1, len(CIRCLE))]
+    # BED12's rows start and end with a block, so the spacer that the origin cuts is in neither.
+    fourth_end = 4 * len(REPEAT) + 3 * len(SPACERS[0])
+    assert spans == [
+        (fourth_end + len(SPACERS[3]) - CUT, len(ARRAY) - CUT),
+        (START - 1, START - 1 + fourth_end),
+    ]
 
 
 def test_our_gff3_imports_as_the_same_array(table, tool, tmp_path):

@@ -36,4 +36,4 @@ def check(data):
 record = next(SeqIO.parse(FIXTURES / "toy.fna", "fasta"))[:70]
 record.annotations["molecule_type"] = "DNA"
 seeds = [record.format(format).encode() for format in ("fasta", "genbank", "embl")]
-fuzz(check, [*seeds, gzip.compress(seeds[0]), seeds[0].decode().encode("utf-16")], mutate_text)
+fuzz(check, [*seeds, gzip.compress(seeds[0], mtime=0), seeds[0].decode().encode("utf-16")], mutate_text)
