@@ -222,8 +222,10 @@ class Walker:
     @cython.exceptval(check=False)
     def _can_end_array(self, copy: Copy) -> cython.bint:
         fixed: Index = self._matcher.fixed
-        return copy.errors <= _DEGENERATE_MISMATCHES * fixed or (
-            copy.errors <= _TRUNCATED_MISMATCHES * fixed and self._starts_well(copy)
+        # A tip that may have any length gives chance more tries.
+        errors: cython.double = copy.errors + 0.5 * (fixed < self._matcher.length)
+        return errors <= _DEGENERATE_MISMATCHES * fixed or (
+            errors <= _TRUNCATED_MISMATCHES * fixed and self._starts_well(copy)
         )
 
     @cython.cfunc
