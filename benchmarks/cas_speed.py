@@ -1,4 +1,4 @@
-"""Time `crisprsift run --cas` against CRISPRCasTyper on whole genomes, one command and thread per genome.
+"""Time find_cas and `run --cas` against CRISPRCasTyper on whole genomes, one command and thread per genome.
 
 python benchmarks/cas_speed.py --cctyper /path/to/cctyper --work DIR
 
@@ -18,7 +18,7 @@ from pathlib import Path
 from common import data_folder, print_table, timed
 from crisprsift.formats.sequences import read_contigs
 
-GENOMES = 20
+GENOMES = 8
 MAX_LENGTH = 4_000_000
 # CRISPRCasTyper fails on a shorter first contig.
 MIN_FIRST_CONTIG = 20_000
@@ -64,22 +64,21 @@ def main() -> None:
             kept.write_text(json.dumps(measure(*peer)))
         theirs.append(json.loads(kept.read_text())[0])
 
-    run = ("crisprsift", "run", "--cas")
-    ours = [measure(*run, *threads, genome, "-o")[0] for genome in genomes]
+    commands = (("find_cas",), ("crisprsift", "run", "--cas"))
+    ours = [[measure(*command, *threads, genome, "-o")[0] for genome in genomes] for command in commands]
     rows = [
-        *zip([genome.stem for genome in genomes], theirs, ours, strict=True),
-        ("all", sum(theirs), sum(ours)),
+        *zip([genome.stem for genome in genomes], theirs, *ours, strict=True),
+        ("all", sum(theirs), *map(sum, ours)),
     ]
     print_table(
-        ("genome", "CRISPRCasTyper, CPU s", "crisprsift, CPU s", "ratio"),
-        ((name, f"{their:.1f}", f"{our:.2f}", f"{their / our:.1f}") for name, their, our in rows),
+        ("genome", "CRISPRCasTyper, CPU s", "find_cas", "run --cas"),
+        ((name, f"{their:.1f}", *(f"{x:.2f} ({their / x:.1f})" for x in own)) for name, their, *own in rows),
     )
-    jobs = ((GENOMES // 4, 1), (GENOMES, 1), (GENOMES, 2))
     print_table(
-        ("genomes in one command", "threads", "CPU s", "wall s", "MB"),
+        ("threads of one find_cas", "CPU s", "wall s", "MB"),
         (
-            (n, cores, *(f"{x:.1f}" for x in measure(*run, "-t", cores, *genomes[:n], "-o")))
-            for n, cores in jobs
+            (cores, *(f"{x:.1f}" for x in measure("find_cas", "-t", cores, *genomes, "-o")))
+            for cores in (1, 2)
         ),
     )
 

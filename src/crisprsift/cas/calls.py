@@ -11,8 +11,8 @@ from crisprsift.core.findings import BESIDE, Call, CallBasis, SubtypeCall
 from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED, is_subtype, may_share, subtype_of, type_of
 from crisprsift.core.systems import UNTYPED, System
 
-# A runner-up this likely is a subtype that the repeat fits.
-MIN_RUNNER_UP = 0.1
+# A repeat fits a subtype that is this likely: three times what each of some thirty has by chance.
+MIN_FIT = 0.1
 # No genome of the benchmark has over 8 operons with a subtype. A sample with more than this is taken for a
 # mixture, where a system on another contig is probably another organism's.
 MAX_OPERONS = 12
@@ -72,8 +72,9 @@ def settle_calls(
 def _fitting(call: SubtypeCall | None) -> list[str]:
     if not call:
         return []
-    fits = [call.best_subtype or call.subtype]
-    if (call.runner_up_probability or 0) >= MIN_RUNNER_UP:
+    is_likely = call.probability is None or call.probability >= MIN_FIT or is_subtype(call.subtype)
+    fits = [call.best_subtype or call.subtype] if is_likely else []
+    if (call.runner_up_probability or 0) >= MIN_FIT:
         fits.append(call.runner_up)
     if (
         not is_subtype(call.subtype)
@@ -155,24 +156,34 @@ class _Sample:
         return not own or case.family in own
 
     def _elsewhere(self, case: _Case, linked: Sequence[System]) -> list[System]:
-        """The systems of the likeliest subtype that the genome has, if no nearer one explains the repeat."""
+        """The systems that the repeat fits best, if no nearer one explains it."""
         if any(map(case.is_like, linked)) or (not case.clear and any(each.has_subtype for each in linked)):
             return []
         systems = [each for each in self._typed if not self._is_mixture or each.contig == case.array.contig]
-        for subtype in [case.clear] if case.clear else case.fits:
-            like = [system for system in systems if system.subtype == subtype]
-            free = [system for system in like if self._is_free(system, case)]
-            if free or (like and not case.clear):
-                return free or like
-        if case.clear or self._is_mixture:
-            return []
-        related = [
-            each
-            for each in systems
-            if case.may_lend_to(each) or type_of(each.subtype) in map(type_of, case.fits)
-        ]
-        related = [system for system in related if self._is_free(system, case)] or related
-        return related if len({system.subtype for system in related}) == 1 else []
+        if case.clear:
+            return [each for each in systems if each.subtype == case.clear and self._is_free(each, case)]
+        # An unsure repeat is often one that a type I and a type III system share: the best of each type, then.
+        types = list(dict.fromkeys(map(type_of, case.fits)))
+        best = [own for cas_type in types if (own := self._best_of_type(case, systems, cas_type))]
+        if not any(case.is_like(own[0]) or type_of(own[0].subtype) == types[0] for own in best):
+            return [] if self._is_mixture else self._if_one_subtype(case, filter(case.may_lend_to, systems))
+        first, *others = sorted(best, key=lambda own: not case.is_like(own[0]))
+        sharing = (each for own in others for each in own if may_share(first[0].subtype, each.subtype))
+        return [*first, *(system for system in sharing if self._is_free(system, case))]
+
+    def _best_of_type(self, case: _Case, systems: Sequence[System], cas_type: str) -> list[System]:
+        """Those of the likeliest subtype that the genome has, or else of its only subtype of that type."""
+        systems = [system for system in systems if type_of(system.subtype) == cas_type]
+        for subtype in case.fits:
+            if like := [system for system in systems if system.subtype == subtype]:
+                return self._if_one_subtype(case, like)
+        return [] if self._is_mixture else self._if_one_subtype(case, systems)
+
+    def _if_one_subtype(self, case: _Case, systems: Iterable[System]) -> list[System]:
+        """Systems that have no array of another repeat come first."""
+        given = list(systems)
+        chosen = [system for system in given if self._is_free(system, case)] or given
+        return chosen if len({system.subtype for system in chosen}) == 1 else []
 
     def _said_by(self, case: _Case, system: System) -> str:
         """The few genes of an operon that a contig's end cuts often fit a sister subtype as well."""

@@ -20,9 +20,9 @@ from crisprsift.sequence.encoding import encode
 SCALE = 4
 # These three are in bits, and set with benchmarks/cas_first_look.py: what a word must score to be a seed, how far
 # a score may fall before extending stops, and what a segment must reach.
-WORD_SCORE = 12
+WORD_SCORE = 12.5
 DROP = 7
-SEGMENT_SCORE = 27
+SEGMENT_SCORE = 26
 # A stop codon in a gene is rare, in a wrong frame common.
 _STOP_PENALTY = 2
 _UNKNOWN_PENALTY = 4
