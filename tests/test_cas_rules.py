@@ -6,33 +6,19 @@ import sys
 
 import pytest
 
-from crisprsift.cas.evidence import describe
-from crisprsift.cas.genes import CasGene
+from crisprsift.cas.assembly_check import check_match
+from crisprsift.cas.calls import settle_calls
+from crisprsift.cas.matching import is_credible
 from crisprsift.cas.metrics import Metrics
 from crisprsift.cas.operons import find_operons
-from crisprsift.cas.profile_search import is_credible
 from crisprsift.cas.reference import Protein, read_proteins
-from crisprsift.cas.windows import cut_windows
+from crisprsift.cas.windows import opened, windows_around
 from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
-from crisprsift.core.findings import SHARED_REPEAT, KnownRepeat, SubtypeCall
+from crisprsift.core.findings import FOREIGN_OPERON, SHARED_REPEAT, KnownRepeat, SubtypeCall
 from crisprsift.core.subtypes import subtype_of
 from crisprsift.formats.columns import CAS
-
-I_C = "cas3 cas5:I-C cas8c:I-C cas7:I-C"
-III_B = "cas10:III-A/III-B/III-C/III-D cmr3:III-B/III-C cmr4:III-B cmr5:III-B"
-CAS9 = "cas9:II-A/II-C"
-
-
-def genes(text, start=5001, strand="+", score=200):
-    """`name:subtype/subtype` words as genes of 1 kb in a row."""
-    found = []
-    for at, word in enumerate(text.split()):
-        name, _, subtypes = word.partition(":")
-        subtypes = subtypes or ("I-B/I-C/I-E" if name == "cas3" else "")
-        votes = {each: 2 if "/" in subtypes else 4 for each in subtypes.split("/") if each}
-        found.append(CasGene(name, start + 1000 * at, start + 1000 * at + 999, strand, score, votes))
-    return found
+from made_up_genes import CAS9, I_C, III_B, genes, systems
 
 
 def subtypes(found, end=100_000):
@@ -49,7 +35,8 @@ def subtypes(found, end=100_000):
         (f"{III_B} csm2:III-A csm3:III-A csm4:III-A", "III-A III-B"),
         ("cas8b1:I-B cas7:I-B cas5:I-A cas3 cas1:I-A cas4:I-A", "I-B"),
         ("cas10:III-A/III-D csm3:III-A/III-D csm3:III-A/III-D", "III-D"),
-        ("cas10:III-A/III-D csm3:III-A/III-D", ""),
+        ("cas10:III-A/III-D csm3:III-A/III-D", "III"),
+        ("cas10:III-B/III-C cmr4:III-B/III-C", "III-B"),
         ("csf1:IV-A1 csf2:IV-A1 csf4:IV-A1", "IV-A"),
         ("cas8f:I-F/I-F_T cas7f:I-F/I-F_T tniq:I-F_T", "I-F"),
         ("cas8c:I-C cas1 cas2", "I-C"),
@@ -62,7 +49,7 @@ def subtypes(found, end=100_000):
         ("cas9:II-C cas1 cas2 csn2:II-C", "II-A"),
         ("cas9:II-B cas1 cas2 cas4", "II-B"),
         ("cas12b2:V-B2", "V-B"),
-        ("cas13:VI-A/VI-B1/VI-D", ""),
+        ("cas13:VI-A/VI-B1/VI-D", "VI"),
         ("cas13:VI-A/VI-B1/VI-D csx27:VI-B1", "VI-B"),
         ("gramp:III-E", "III-E"),
     ],
@@ -77,7 +64,7 @@ def test_weak_or_distant_subunits_make_no_system():
 
 
 def test_cas9_is_not_ii_c_where_csn2_could_lie_past_the_contig():
-    assert subtypes(genes(CAS9), end=6500) == []
+    assert subtypes(genes(CAS9), end=6500) == ["II"]
     assert subtypes(genes(CAS9, strand="-"), end=6500) == ["II-C"]
 
 
@@ -110,7 +97,8 @@ def test_variants_fold_into_subtypes():
 
 def columns(found, call="", start=21_001, contig_length=100_000):
     array = Array("s", "c", start, start + 499, 8, "ACGT", subtyping=SubtypeCall(call))
-    return CAS.cells(describe(array, find_operons(found, 1, contig_length), 20_000, contig_length))
+    [typed] = settle_calls([array], [0], systems(found, length=contig_length), 20_000, {"c": contig_length})
+    return CAS.cells(typed.cas)
 
 
 def test_columns():
@@ -123,6 +111,7 @@ def test_columns():
         "cas_window_cut": "no",
         "cas_agreement": "agree",
         "cas_systems": "V-A",
+        "system_id": "s:c:5001-8000",
     }
     assert columns(genes(I_C), start=29_002)["cas_genes"] == ""
     assert columns([], start=20_000)["cas_window_cut"] == "yes"
@@ -144,23 +133,40 @@ def test_columns():
     ],
 )
 def test_agreement(operon, call, expected):
-    assert columns(genes(operon), call)["cas_agreement"] == expected
+    assert columns(genes(operon), call, start=4001)["cas_agreement"] == expected
+    assert columns(genes(operon), call)["cas_agreement"] == expected.replace("disagree", FOREIGN_OPERON)
+
+
+def test_a_stray_gene_is_judged_by_its_own_run():
+    far_apart = genes("cas12k:V-K tniq:V-K") + genes(f"{I_C} tniq:V-K", start=50_001)
+    assert [len(system.genes) for system in systems(far_apart)] == [2, 4]
+
+
+def test_systems_of_one_operon_share_out_its_genes():
+    one, other = systems(genes(f"cas1 cas2 {I_C} csx1:III-A/III-B {III_B}"))
+    assert (one.subtype, one.start, one.end, one.interference, one.missing) == ("I-C", 5001, 11_000, 1, ())
+    assert (other.genes[0].name, other.adaptation, other.missing) == ("csx1", 1, ("cmr1", "cmr6"))
+    assert one.operon == other.operon == (5001, 16_000)
 
 
 def test_overlapping_windows_merge_and_stop_at_the_contig():
+    assert windows_around([(4801, 4900), (101, 200), (601, 700)], 300, 5000) == [(1, 1000), (4501, 5000)]
+
+
+def test_a_circle_is_opened_far_from_its_genes():
+    circle = "".join(random.Random(0).choices("ACGT", k=1000))
+    line, moved, spans = opened(circle, [(951, 1020), (101, 150)])
+    assert (moved, spans, line) == (550, [(401, 470), (551, 600)], circle[550:] + circle[:550])
+
+
+def test_an_array_is_checked_against_its_contig():
     contig = "".join(random.Random(0).choices("ACGT", k=5000))
-    starts = (4801, 101, 601)
-    arrays = {row: Array("s", "c", at, at + 99, 0, contig[at : at + 30]) for row, at in enumerate(starts)}
-    windows = list(cut_windows(contig, arrays, 300))
-    assert [(each.start, each.end, list(each.arrays)) for each in windows] == [
-        (1, 1000, [1, 2]),
-        (4501, 5000, [0]),
-    ]
-    assert windows[1].sequence == contig[4500:]
+    array = Array("s", "c", 4801, 4900, 0, contig[4801:4831])
+    check_match(array, contig)
     with pytest.raises(DataError, match="only 4,850 nt"):
-        list(cut_windows(contig[:4850], arrays, 300))
+        check_match(array, contig[:4850])
     with pytest.raises(DataError, match="another sequence"):
-        list(cut_windows("A" * 5000, arrays, 300))
+        check_match(array, "A" * 5000)
 
 
 def test_metrics():

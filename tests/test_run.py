@@ -49,7 +49,10 @@ def inputs(tmp_path_factory, examples):
 def result(tmp_path_factory, tool, inputs):
     folder = tmp_path_factory.mktemp("run") / "results"
     done = tool("crisprsift", "run", *inputs, "-o", folder, "--threads", 2)
-    assert done.stdout == done.stderr == ""
+    found, advice = done.stderr.splitlines()
+    assert (done.stdout, advice) == ("", f"Open {folder / 'report.html'}")
+    assert found.startswith("Found 7 arrays with ")
+    assert " in 4 samples: " in found
     return folder
 
 

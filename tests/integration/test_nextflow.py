@@ -95,6 +95,18 @@ def test_a_spreadsheets_sheet_with_cas_and_exports(tmp_path, examples, tool):
     assert "II-C" in (results / "export/crisprclassify.csv").read_text()
 
 
+def test_blastx_on_circular_contigs(tmp_path, examples, tool):
+    genome, proteins = examples / "C.diphtheriae.fna", tmp_path / "cas.faa"
+    tool("find_cas", genome, "--proteins", proteins)
+    options = ("--cas", "--method", "blastx", "--proteins", proteins, "--circular")
+    tool("crisprsift", "run", genome, *options, "-o", tmp_path / "expected")
+
+    NEWEST.run(tmp_path, "--input", genome, *options)
+
+    assert_same_files(tmp_path / "results", tmp_path / "expected")
+    assert "\tII-C\t" in (tmp_path / "results/systems.tsv").read_text()
+
+
 def test_starts_from_imported_arrays(tmp_path, examples, tool):
     for name in ("A.aeolicus", "C.diphtheriae"):
         found = tool("find_arrays", examples / f"{name}.fna").stdout

@@ -58,7 +58,7 @@ def settle_calls(
         )
         for array, family in zip(arrays, families, strict=True)
     ]
-    sample = _Sample(cases, systems)
+    sample = _Sample(cases, by_contig)
     settled = []
     for case in cases:
         array = case.array
@@ -86,10 +86,12 @@ def _fitting(call: SubtypeCall | None) -> list[str]:
 
 
 class _Sample:
-    def __init__(self, cases: Sequence[_Case], systems: Sequence[System]) -> None:
-        self._typed = [system for system in systems if system.has_subtype]
-        self._subtypes = {system.subtype for system in self._typed}
-        self._is_mixture = len({(system.contig, system.operon) for system in self._typed}) > MAX_OPERONS
+    def __init__(self, cases: Sequence[_Case], by_contig: Mapping[str, list[System]]) -> None:
+        self._by_contig = by_contig
+        self._systems = [system for own in by_contig.values() for system in own]
+        typed = [system for system in self._systems if system.has_subtype]
+        self._subtypes = {system.subtype for system in typed}
+        self._is_mixture = len({(system.contig, system.operon) for system in typed}) > MAX_OPERONS
         # The families that lie near each system and look like its own.
         self._own: dict[str, set[int]] = defaultdict(set)
         for case in cases:
@@ -112,7 +114,7 @@ class _Sample:
         said = {
             CallBasis.GENES_NEARBY: {self._said_by(case, system) for system in nearby},
             CallBasis.SISTER_ARRAY: {self._said_by(case, system) for system in sisters},
-            CallBasis.SYSTEM_ELSEWHERE: {system.subtype for system in elsewhere},
+            CallBasis.SYSTEM_ELSEWHERE: {case.clear or system.subtype for system in elsewhere},
         }
         if self._is_mixture and (case.clear or len(said[CallBasis.SISTER_ARRAY]) > 1):
             said[CallBasis.SISTER_ARRAY] &= {case.clear}
@@ -159,9 +161,11 @@ class _Sample:
         """The systems that the repeat fits best, if no nearer one explains it."""
         if any(map(case.is_like, linked)) or (not case.clear and any(each.has_subtype for each in linked)):
             return []
-        systems = [each for each in self._typed if not self._is_mixture or each.contig == case.array.contig]
+        systems = self._by_contig.get(case.array.contig, []) if self._is_mixture else self._systems
         if case.clear:
-            return [each for each in systems if each.subtype == case.clear and self._is_free(each, case)]
+            named = (case.clear, type_of(case.clear))
+            return [each for each in systems if each.subtype in named and self._is_free(each, case)]
+        systems = [system for system in systems if system.has_subtype]
         # An unsure repeat is often one that a type I and a type III system share: the best of each type, then.
         types = list(dict.fromkeys(map(type_of, case.fits)))
         best = [own for cas_type in types if (own := self._best_of_type(case, systems, cas_type))]
@@ -187,6 +191,8 @@ class _Sample:
 
     def _said_by(self, case: _Case, system: System) -> str:
         """The few genes of an operon that a contig's end cuts often fit a sister subtype as well."""
+        if case.clear and system.subtype == type_of(case.clear):
+            return case.clear
         is_doubtful = system.is_cut and system.missing and not case.is_like(system)
         return type_of(system.subtype) if is_doubtful else system.subtype
 
