@@ -41,7 +41,7 @@ def _base_table() -> bytes:
     for letter, base in zip(IUPAC_CODES + "UX", IUPAC_CODES + "TN", strict=True):
         table[ord(letter)] = ord(base)
     # White space, and the byte-order marks of concatenated files.
-    for byte in b" \t\r\v\f\x1a\xef\xbb\xbf":
+    for byte in b" \t\n\r\v\f\x1a\xef\xbb\xbf":
         table[byte] = _SKIPPED
     return bytes(table)
 
@@ -253,14 +253,26 @@ class FastaParser:
         stop: Index = _find(text, ord(">"), at, text.shape[0])
         length: Index = self._n_bases
         n_lines: Index = 0
+        source: cython.p_const_uchar = cython.address(text[0])
+        target: cython.p_uchar = cython.address(bases[0])
         while at < stop:
             line_end: Index = _find(text, ord("\n"), at, stop)
             width: Index = line_end - at - (line_end > at and text[line_end - 1] == ord("\r"))
-            memcpy(cython.address(bases[length]), cython.address(text[at]), width)
+            memcpy(target + length, source + at, width)
             length += width
             n_lines += line_end < stop
-            at = line_end + 1
+            step: Index = line_end + 1 - at
+            at += step
+            # Most lines are as long as the last, and a copy of a fixed size needs no call.
+            # A line break that is copied by mistake is dropped below.
+            while step == width + 1 <= 97 and at + 97 <= stop and source[at + width] == ord("\n"):
+                memcpy(target + length, source + at, 96)
+                length += width
+                n_lines += 1
+                at += step
         if not (_is_plain(bases, self._n_bases, length) or _upper_case(bases, self._n_bases, length)):
+            for at in range(self._n_bases, length):
+                n_lines += target[at] == ord("\n")
             length = self._normalise(bases, self._n_bases, length)
         if self._invalid_byte < 0:
             self._at, self._n_bases = stop, length
