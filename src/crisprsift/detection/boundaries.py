@@ -347,10 +347,12 @@ class Columns:
         code: cython.int
         # Each column is tallied once, however many copies are then left out in turn.
         while self._n_counted <= column:
-            for code in range(6):
-                self._tallies[self._n_counted][code] = 0
+            # Summed in one register, a byte for each code.
+            packed: cython.ulonglong = 0
             for voter in range(self._n_voters):
-                self._tallies[self._n_counted][self._vote(voter, self._n_counted)] += 1
+                packed += cython.cast(cython.ulonglong, 1) << 8 * self._vote(voter, self._n_counted)
+            for code in range(6):
+                self._tallies[self._n_counted][code] = packed >> 8 * code & 255
             self._n_counted += 1
         for code in range(6):
             self._counts[code] = self._tallies[column][code]
@@ -358,11 +360,11 @@ class Columns:
             self._counts[self._vote(left_out, column)] -= 1
         if also_left_out >= 0:
             self._counts[self._vote(also_left_out, column)] -= 1
-        best: cython.int = 0
-        for code in range(1, 4):
-            if self._counts[code] > self._counts[best]:
-                best = code
-        return best
+        # Without a branch. Of equals, the first wins.
+        best: Index = 0
+        for code in range(4):
+            best = max(best, self._counts[code] << 2 | 3 - code)
+        return 3 - (best & 3)
 
     @cython.cfunc
     @cython.nogil

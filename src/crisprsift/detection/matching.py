@@ -46,8 +46,13 @@ class Matcher:
         stop: Index = max(min(self.size - start, count), first)
         at: Index
         memset(codes, _OUTSIDE, count)
+        # In locals, since a store of a byte could change any field.
+        table: cython.p_const_uchar = self._codes
+        bases: cython.p_const_uchar = cython.address(self._bases[0])
+        step: Index = -1 if self.is_turned else 1
+        origin: Index = self.size - 1 - start if self.is_turned else start
         for at in range(first, stop):
-            codes[at] = self._codes[self._bases[self.size - 1 - start - at if self.is_turned else start + at]]
+            codes[at] = table[bases[origin + step * at]]
         return 0
 
     @cython.cfunc
@@ -80,11 +85,13 @@ class Matcher:
         code: cython.int
         one: Word = 1
         for column in range(length):
-            own: Index = length - 1 - column if backwards else column
-            for code in range(4):
-                if code == repeat.codes[own] or repeat.tip_start <= own < repeat.tip_end:
-                    self._columns[code] |= one << column
-                    self._columns_reversed[code] |= one << (length - 1 - column)
+            code = repeat.codes[length - 1 - column if backwards else column]
+            if code < _UNKNOWN:
+                self._columns[code] |= one << column
+                self._columns_reversed[code] |= one << (length - 1 - column)
+        for code in range(4 if self._tip_columns else 0):
+            self._columns[code] |= self._tip_columns
+            self._columns_reversed[code] |= self._tip_columns >> self._near_arm << self.fixed - self._near_arm
         return 0
 
     @cython.cfunc

@@ -255,10 +255,11 @@ class SeedScanner:
         left: Word = 0
         right: Word = 0
         at: Index
-        for at in range(max(self._start, start - _NEARBY), min(self._stop, end + _NEARBY)):
-            left = (left + self._bases[at]) * _HASH_MULTIPLIER
-        for at in range(min(self._stop, end + _NEARBY) - 1, max(self._start, start - _NEARBY) - 1, -1):
-            right = (right + _COMPLEMENT[self._bases[at]]) * _HASH_MULTIPLIER
+        first: Index = max(self._start, start - _NEARBY)
+        stop: Index = min(self._stop, end + _NEARBY)
+        for at in range(stop - first):
+            left = (left + self._bases[first + at]) * _HASH_MULTIPLIER
+            right = (right + _COMPLEMENT[self._bases[stop - 1 - at]]) * _HASH_MULTIPLIER
         found: cython.p_longlong = cython.address(self._found[_FIELDS * self._n_found])
         found[0], found[1], found[2] = self._contig, start - self._start, end - self._start
         found[3], found[4], found[5] = shared, period, right < left
