@@ -1,7 +1,8 @@
 """Compare cas typing with CRISPRCasTyper's labels of the loci, and list where they differ.
 
-python benchmarks/cas_agreement.py [--blastx]
+python benchmarks/cas_agreement.py --work DIR [--blastx]
 
+The search is kept in DIR, which cas_table3.py can share.
 With --blastx, proteins from the first half of the windows also type every fourth of the others.
 """
 
@@ -12,8 +13,11 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from cas_systems import searched
 from common import ROOT, data_folder, print_table
+from crisprsift.cas.reference import labelled_protein
 from crisprsift.formats.delimited import Table, TableWriter
+from crisprsift.formats.systems import read_genes
 
 COLUMNS = ("sample", "contig", "start", "end", "consensus", "label")
 
@@ -24,7 +28,7 @@ def type_loci(loci: list[dict[str, str]], work: Path, *options: object) -> list[
         for locus in loci:
             writer.write(locus | {"sample": "loci", "contig": locus["window"], "label": locus["cas_subtype"]})
     command = [sys.executable, ROOT / "bin" / "cas_benchmark", work / "loci.tsv", "-o", work / "typed.tsv"]
-    subprocess.run([*command, "--fasta", data_folder() / "loci.fna.gz", *map(str, options)], check=True)
+    subprocess.run([*command, *map(str, options)], check=True)
     return [row.cells for row in Table(work / "typed.tsv", COLUMNS)]
 
 
@@ -46,19 +50,17 @@ def print_outcomes(rows: list[dict[str, str]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--blastx", action="store_true")
-    parser.add_argument("--threads", default=1)
+    parser.add_argument("--work", type=Path, required=True)
     arguments = parser.parse_args()
-    threads = ("-t", arguments.threads)
+    fasta = data_folder() / "loci.fna.gz"
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    searched([fasta], arguments.work)
     loci = [row.cells for row in Table(data_folder() / "loci.tsv", ("window", "cas_subtype"))]
     windows = sorted({locus["window"] for locus in loci})
     known, new = set(windows[: len(windows) // 2]), set(windows[len(windows) // 2 :: 4])
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        proteins = work / "proteins.faa"
-        rows = type_loci(
-            [x for x in loci if x["window"] in known], work, *threads, "--write-proteins", proteins
-        )
-        rows += type_loci([x for x in loci if x["window"] not in known], work, *threads)
+        rows = type_loci(loci, work, "--systems", arguments.work / "systems.tsv")
         print_outcomes(rows)
         print_table(
             ("window", "start", "label", "ours", "distance", "genes"),
@@ -72,8 +74,10 @@ def main() -> None:
             ),
         )
         if arguments.blastx:
-            blastx = ("--method", "blastx", "--proteins", proteins)
-            print_outcomes(type_loci([x for x in loci if x["window"] in new], work, *threads, *blastx))
+            genes = (gene for gene in read_genes(arguments.work / "genes.tsv") if gene.contig in known)
+            (work / "proteins.faa").write_text("".join(map(labelled_protein, genes)))
+            blastx = ("--fasta", fasta, "--method", "blastx", "--proteins", work / "proteins.faa", "-t", 1)
+            print_outcomes(type_loci([x for x in loci if x["window"] in new], work, *blastx))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import argparse
 from pathlib import Path
 from shlex import quote
 
+from cas_systems import searched
 from common import data_folder, print_table, timed
 from crisprsift.cas.evidence import MULTIPLE
 from crisprsift.cas.metrics import CALL_SETS, Metrics
@@ -50,9 +51,9 @@ def main() -> None:
     work.mkdir(parents=True, exist_ok=True)
     fasta, typed = quote(str(data_folder() / "loci.fna.gz")), work / "typed.tsv"
     if not typed.exists():
-        timed(
-            f"find_arrays {fasta} | filter_arrays | rf_validate | cas_benchmark --fasta {fasta} -o {quote(str(typed))}"
-        )
+        searched([data_folder() / "loci.fna.gz"], work)
+        linking = f"cas_benchmark --systems {quote(str(work / 'systems.tsv'))} -o {quote(str(typed))}"
+        timed(f"find_arrays {fasta} | filter_arrays | rf_validate | {linking}")
     training = {
         canonical(row.cells["repeat"]) for row in Table(data_folder() / "repeats/typed.tsv", ["repeat"])
     }

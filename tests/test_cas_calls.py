@@ -72,6 +72,14 @@ def test_a_sister_passes_on_its_systems_in_any_order():
     assert calls(arrays[::-1], found, [0, 0]) == expected[::-1]
 
 
+def test_unsure_sisters_agree():
+    found = [*systems(genes(I_C)), *systems(genes(I_E), contig="d")]
+    sisters = [
+        array(at, repeat, "other") for at, repeat in ((1, "I-C?I-E"), (1001, "I-E?I-C"), (2001, "I-E?"))
+    ]
+    assert {call for call, _, _ in calls(sisters, found, [0, 0, 0])} == {"I-E"}
+
+
 def test_a_stray_array_goes_to_the_system_that_has_none():
     operon = genes(f"{CAS9} cas1 cas2 csn2:II-A")
     found = [*systems(operon), *systems(operon, contig="bare")]

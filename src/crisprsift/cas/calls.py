@@ -1,6 +1,6 @@
 """One answer for each array of a sample: from its repeat, its neighbours, its sisters and the other systems."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -54,7 +54,7 @@ def settle_calls(
             family,
             [system for system in by_contig.get(array.contig, ()) if operon_gap(array, system) <= flank],
             array.subtype if array.subtype and is_subtype(array.subtype) else "",
-            _fitting(array.subtyping),
+            _fitting([array.subtyping]),
         )
         for array, family in zip(arrays, families, strict=True)
     ]
@@ -69,20 +69,25 @@ def settle_calls(
     return settled
 
 
-def _fitting(call: SubtypeCall | None) -> list[str]:
-    if not call:
-        return []
-    is_likely = call.probability is None or call.probability >= MIN_FIT or is_subtype(call.subtype)
-    fits = [call.best_subtype or call.subtype] if is_likely else []
-    if (call.runner_up_probability or 0) >= MIN_FIT:
-        fits.append(call.runner_up)
-    if (
-        not is_subtype(call.subtype)
-        and call.closest.edits is not None
-        and call.closest.edits <= FAMILY_RADIUS
-    ):
-        fits.append(call.closest.subtype)
-    return [subtype_of(each) for each in fits if is_subtype(each)]
+def _fitting(calls: Sequence[SubtypeCall | None]) -> list[str]:
+    """The subtypes that these repeats fit on average, the likeliest first."""
+    # In whole thousandths, whose sums don't depend on their order.
+    total: Counter[str] = Counter()
+    for call in filter(None, calls):
+        chances = {call.runner_up: call.runner_up_probability or 0}
+        if (
+            not is_subtype(call.subtype)
+            and call.closest.edits is not None
+            and call.closest.edits <= FAMILY_RADIUS
+        ):
+            closest = subtype_of(call.closest.subtype)
+            chances[closest] = max(chances.get(closest, 0), MIN_FIT)
+        likeliest = max(call.probability or 1, MIN_FIT * is_subtype(call.subtype))
+        chances[call.best_subtype or call.subtype] = max(likeliest, chances.get(call.best_subtype, 0))
+        for name, chance in chances.items():
+            total[subtype_of(name)] += round(1000 * chance)
+    ranked = sorted(filter(is_subtype, total), key=lambda subtype: (-total[subtype], subtype))
+    return [subtype for subtype in ranked if total[subtype] >= round(1000 * MIN_FIT) * len(calls)]
 
 
 class _Sample:
@@ -100,9 +105,12 @@ class _Sample:
         # Of each family: the systems that one of its arrays lies at, and its clear repeats' subtypes.
         self._served: dict[int, dict[str, System]] = defaultdict(dict)
         self._clear: dict[int, set[str]] = defaultdict(set)
+        repeats: dict[int, list[SubtypeCall | None]] = defaultdict(list)
         for case in cases:
+            repeats[case.family].append(case.array.subtyping)
             self._served[case.family] |= {system.system_id: system for system in self._nearby(case)}
             self._clear[case.family] |= {case.clear} - {""}
+        self._fits = {family: _fitting(calls) for family, calls in repeats.items()}
 
     def settle(self, case: _Case) -> tuple[Call, list[System]]:
         """The call, and the systems that the array is linked to."""
@@ -166,6 +174,8 @@ class _Sample:
             named = (case.clear, type_of(case.clear))
             return [each for each in systems if each.subtype in named and self._is_free(each, case)]
         systems = [system for system in systems if system.has_subtype]
+        if not self._is_mixture:
+            case = case._replace(fits=self._fits[case.family])  # so that sisters agree
         # An unsure repeat is often one that a type I and a type III system share: the best of each type, then.
         types = list(dict.fromkeys(map(type_of, case.fits)))
         best = [own for cas_type in types if (own := self._best_of_type(case, systems, cas_type))]
@@ -190,11 +200,14 @@ class _Sample:
         return chosen if len({system.subtype for system in chosen}) == 1 else []
 
     def _said_by(self, case: _Case, system: System) -> str:
-        """The few genes of an operon that a contig's end cuts often fit a sister subtype as well."""
-        if case.clear and system.subtype == type_of(case.clear):
-            return case.clear
-        is_doubtful = system.is_cut and system.missing and not case.is_like(system)
-        return type_of(system.subtype) if is_doubtful else system.subtype
+        """Part of an operon often fits a sister subtype as well, and then tells only the type."""
+        if case.is_like(system):
+            return case.clear if case.clear and not system.has_subtype else system.subtype
+        # Cas9 is II-C for want of csn2, which would lie with cas1 and cas2.
+        is_partial = (system.is_cut and system.missing) or (
+            system.subtype == "II-C" and not system.adaptation
+        )
+        return type_of(system.subtype) if is_partial else system.subtype
 
 
 def _union(sets: Iterable[set[str]]) -> set[str]:

@@ -14,7 +14,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 def report(tool, tmp_path_factory):
     folder = tmp_path_factory.mktemp("systems")
     found = [
-        *systems(genes(f"{I_C} {III_B}", start=1001), sample=MARKUP, contig=MARKUP),
+        *systems(genes(f"{I_C} {III_B}", start=2301), sample=MARKUP, contig=MARKUP),
         *systems(genes("cas1 cas2"), sample="no arrays"),
     ]
     arrays = [array_cells(NOVEL), array_cells(PLUS) | {"sample": MARKUP}]

@@ -17,6 +17,21 @@ const SEARCHED_COLUMNS = [
   "flags",
 ];
 
+// With cas genes the probability is still the repeat's, so it stands with the repeat's subtype.
+const SETTLED_COLUMNS = [
+  {
+    ...CALL_COLUMNS.subtype,
+    title: "Call",
+    help: "The best answer from all evidence, and what it rests on",
+    show: ({ cells }) => [subtypeLabel(cells), el("small", { class: "basis" }, basisInWords(cells))],
+  },
+  {
+    ...CALL_COLUMNS.probability,
+    title: "By repeat",
+    show: ({ cells }) => [el("span", { class: "muted" }, cells.best_subtype), "\u00a0", cells.probability],
+  },
+];
+
 export function rowLink(row, ...children) {
   return link("array", { id: row.id }, children);
 }
@@ -43,15 +58,7 @@ function listingColumns({ isRepeatList, samples, has }) {
       ];
   return [
     ...place,
-    has("cas_window_cut") && has("call_basis")
-      ? {
-          ...CALL_COLUMNS.subtype,
-          title: "Call",
-          help: "The best answer from all evidence, and what it rests on",
-          show: ({ cells }) => [subtypeLabel(cells), el("small", { class: "basis" }, basisInWords(cells))],
-        }
-      : CALL_COLUMNS.subtype,
-    CALL_COLUMNS.probability,
+    ...(has("cas_window_cut") && has("call_basis") ? SETTLED_COLUMNS : [CALL_COLUMNS.subtype, CALL_COLUMNS.probability]),
     CALL_COLUMNS.repeat,
     {
       title: "Copies",
