@@ -29,7 +29,6 @@ WAYS = {
     "import_arrays": "import_arrays minced.txt -o imported.tsv",
     "merge_results": "merge_results arrays.tsv repeats.tsv -o merged",
     "make_report": "make_report merged -o report.html",
-    "cas_benchmark": "cas_benchmark arrays.tsv --fasta {input} -o typed.tsv",
     "the pipe": "find_arrays {input} | filter_arrays | rf_validate | classify -o piped.tsv",
     "run": "crisprsift run {input} -o results",
     "Python API": f"python -c {quote(API)} {{input}}",

@@ -234,3 +234,10 @@ def test_a_bad_table_of_systems(tool, batch, tmp_path, change, problem):
 def test_an_unclassified_array_takes_the_genes_call():
     [linked] = settled([replace(array(9101, "I-C"), subtyping=None)], systems(genes(I_C)))
     assert linked.verdict == (("I-C",), ("genes_nearby",))
+
+
+def test_systems_of_other_samples_are_remarked_on(tool, batch, tmp_path):
+    table = write_table(tmp_path / "other.tsv", rows((batch / "systems.tsv").read_text())[1:])
+    done = tool("cas_benchmark", batch / "classified.tsv", "--systems", table)
+    assert "named alike" in done.stderr
+    assert [(row["call"], row["system_id"]) for row in rows(done.stdout)] == [("II-C", "")]

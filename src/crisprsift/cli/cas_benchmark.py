@@ -77,12 +77,15 @@ def run(arguments: argparse.Namespace) -> None:
         context = _context(arguments, samples or (), outputs)
         reader = ArrayReader(tables)
         writer = ArrayWriter(table, step.take_over(reader))
-        metrics = Metrics()
+        metrics, named = Metrics(), set()
         for array in in_sample_order(
             reader, samples, lambda each: command.progress(step.apply(each, context), "arrays")
         ):
             writer.write(array)
+            named.add(array.sample)
             metrics.add(array.cas.subtype if array.cas else "", array.subtyping)
+        if named and step.systems and named.isdisjoint(step.systems):
+            print("cas_benchmark: no sample has both arrays and systems: are they named alike?", file=sys.stderr)
         if scores:
             if "subtype" not in reader.columns:
                 print("cas_benchmark: no repeat calls to score: run classify first", file=sys.stderr)
