@@ -238,3 +238,17 @@ def test_a_list_keeps_its_order_duplicates_and_columns(tool):
 
 def test_no_arrays_give_a_header(tool, table):
     assert len(tool("classify", stdin=table.splitlines(keepends=True)[0]).stdout.splitlines()) == 1
+
+
+def test_novel_goes_by_the_distance_that_is_shown(classifier):
+    rng = random.Random(0)
+    repeats = []
+    for repeat in rng.sample(bundled_repeats().repeats, 60):
+        for _ in range(rng.randint(3, 8)):
+            repeat = mutated(repeat, rng)
+        repeats.append(repeat)
+
+    calls = list(classifier.classify_repeats(repeats))
+
+    assert {"6", "7"} <= {call["edit_distance"] for call in calls}
+    assert all((call["novel"] == "yes") == (int(call["edit_distance"]) > 6) for call in calls)

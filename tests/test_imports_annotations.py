@@ -131,6 +131,21 @@ def test_genbank_features_as_submitters_write_them(tmp_path):
     assert ([bare(array)], array.annotations["source_strand"]) == (expected(), "-")
 
 
+@pytest.mark.parametrize(
+    ("key", "note"),
+    [
+        ("misc_feature", "CRISPR locus"),
+        ("misc_feature", "putative CRISPR array"),
+        ("misc_feature", "type I-E CRISPR array; 5 copies"),
+        ("misc_feature", "CRISPR1 locus"),
+        ("repeat_region", "clustered regularly interspaced short palindromic repeats"),
+    ],
+)
+def test_an_array_that_is_only_named_in_words_is_never_passed_over(key, note, tmp_path):
+    (array,) = load(genbank(tmp_path, (key, "121..340", f'/note="{note}"')))
+    assert [bare(array)] == expected()
+
+
 def test_cas_genes_and_other_repeats_are_no_arrays(tmp_path):
     others = [
         ("CDS", "product", "CRISPR-associated protein Cas1"),
@@ -138,6 +153,7 @@ def test_cas_genes_and_other_repeats_are_no_arrays(tmp_path):
         ("ncRNA", "product", "CRISPR RNA direct repeat element"),
         ("misc_feature", "note", "CRISPR/Cas system-associated protein Cas9"),
         ("misc_feature", "note", "CRISPR target site"),
+        ("misc_feature", "note", "CRISPR repeat RNA endoribonuclease Cas6"),
         ("repeat_region", "rpt_family", "REP"),
         ("repeat_region", "note", "IS element in a CRISPR-associated gene"),
         ("direct_repeat", "rpt_type", "direct"),

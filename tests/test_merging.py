@@ -71,7 +71,7 @@ def test_rejected_arrays_stay_so_when_they_are_only_classified(tool, found, merg
     rejected = tool(
         "filter_arrays", "--max-triplet-share=0", "--rejected=-", "-o/dev/null", stdin=found
     ).stdout
-    tables = merge(tool("classify", stdin=rejected).stdout)
+    tables = merge(found.splitlines(keepends=True)[0], tool("classify", stdin=rejected).stdout)
     assert (tables["arrays"], [row["type"] for row in tables["rejected"]]) == ([], ["II"])
 
 

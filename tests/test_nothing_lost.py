@@ -162,3 +162,73 @@ def test_the_record_has_the_values_in_force(tool, good, tmp_path):
     )
     found = json.loads((tmp_path / "found.json").read_text())
     assert found["parameters"]["find_arrays"] == record["parameters"]["find_arrays"]
+
+
+def test_samples_may_come_from_a_generator(good, tmp_path):
+    pipeline = cs.Pipeline()
+
+    assert len(list(pipeline.analyse(iter(cs.collect_samples([good]))))) == 1
+    assert len(pipeline.run(iter(cs.collect_samples([good])), tmp_path / "out")) == 1
+
+
+def test_a_merge_of_nothing_leaves_an_earlier_result(tool, good, tmp_path):
+    out = tmp_path / "out"
+    tool("crisprsift", "run", good, "-o", out)
+    tool("crisprsift", "run", tmp_path / "typo.fna", "-o", tmp_path / "failed", exit_code=1)
+    before = contents(out)
+
+    for given in (tmp_path / "failed", tmp_path / "failed/run.json"):
+        tool("merge_results", given, "-o", out, exit_code=1)
+
+    assert contents(out) == before
+
+
+@pytest.mark.parametrize("name", ["repeats.tsv", "samples.tsv", "run.json"])
+def test_a_batch_without_its_arrays_is_refused(name, tool, good, tmp_path):
+    tool("crisprsift", "run", good, "-o", tmp_path / "one")
+    tool("crisprsift", "run", good, "--sample", "other", "-o", tmp_path / "two")
+
+    result = tool(
+        "merge_results", tmp_path / "one", tmp_path / "two" / name, "-o", tmp_path / "out", exit_code=1
+    )
+
+    assert "missing?" in result.stderr
+
+
+def test_a_folder_in_a_files_place_costs_no_earlier_file(tool, good, tmp_path):
+    out = tmp_path / "out"
+    tool("crisprsift", "run", good, "-o", out)
+    (out / "spacers.fna").unlink()
+    (out / "spacers.fna").mkdir()
+
+    tool("crisprsift", "run", good, "-o", out, exit_code=2)
+
+    assert len(rows(out / "arrays.tsv")) == 1
+
+
+def test_rejected_rows_keep_the_users_columns(tool, good, tmp_path):
+    header, row = tool("find_arrays", good).stdout.splitlines()
+    own = {
+        "step": "1",
+        "reason": "why",
+        "type": "mine",
+        "subtype": "X",
+        "evidence": "PCR",
+        "cas_genes": "cas1",
+    }
+    table = "\t".join([header, *own]) + "\n" + "\t".join([row, *own.values()]) + "\n"
+    rejected = tmp_path / "rejected.tsv"
+
+    kept = tool("filter_arrays", "--max-spacer-identity", 0, "--rejected", rejected, stdin=table).stdout
+    tool("merge_results", "-", rejected, "-o", tmp_path / "out", stdin=kept)
+
+    [cells] = rows(tmp_path / "out/rejected.tsv")
+    assert {name: cells.get(f"input_{name}", cells[name]) for name in own} == own
+    assert cells["reason"] == "similar_spacers"
+
+
+def test_a_row_cut_in_its_last_columns_is_refused(tool, good, tmp_path):
+    table = tool("find_arrays", good).stdout
+    (tmp_path / "cut.tsv").write_text(table[: table.rindex("\t") - 1] + "\n")
+
+    assert "cut short" in tool("classify", tmp_path / "cut.tsv", exit_code=1).stderr

@@ -69,12 +69,13 @@ class Pipeline:
         self._array_steps = [step for step in steps if isinstance(step, ArrayStep)]
         self._run_steps = [step for step in steps if isinstance(step, RunStep)]
 
-    def analyse(self, samples: Sequence[Sample], on_reject: OnReject | None = None) -> Iterator[Array]:
+    def analyse(self, samples: Iterable[Sample], on_reject: OnReject | None = None) -> Iterator[Array]:
         """The classified arrays of some files, in input order. An unreadable file raises DataError."""
+        samples = list(samples)
         check_names(samples)
-        with self._readable(samples) as samples:
+        with self._readable(samples) as readable:
             yield from self._arrays(
-                Context(samples, {SAMPLES: SampleSummary.raise_error, REJECTED: on_reject})
+                Context(readable, {SAMPLES: SampleSummary.raise_error, REJECTED: on_reject})
             )
 
     def analyse_contigs(
@@ -85,13 +86,14 @@ class Pipeline:
         return list(self.analyse([Sample(sample, InMemory(sample, contigs))] if contigs else [], on_reject))
 
     def run(
-        self, samples: Sequence[Sample], folder: Source, on_sample: OnSample | None = None
+        self, samples: Iterable[Sample], folder: Source, on_sample: OnSample | None = None
     ) -> list[SampleSummary]:
         """Write the result folder, and return what became of each sample. One that fails costs only itself.
 
         If all do, an earlier result stays. `on_sample` is told of a sample once it is searched, and again if
         a later step fails on it.
         """
+        samples = list(samples)
         check_names(samples)
         folder = Path(folder)
         refuse_overwrite([folder / name for name in RESULT_FILES], (sample.source for sample in samples))

@@ -5,13 +5,23 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from crisprsift.core.arrays import Array
 from crisprsift.core.errors import UsageError
 from crisprsift.core.options import DEFAULT_PRESET, Options
 from crisprsift.formats.cells import names
-from crisprsift.formats.columns import ADDED_COLUMNS, ORIGIN, in_order
+from crisprsift.formats.columns import (
+    ADDED_COLUMNS,
+    ORIGIN,
+    REJECTION,
+    VALIDATION,
+    in_order,
+    made_room,
+    steps_behind,
+)
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.samples import SEQUENCE_EXTENSIONS, Sample, collect_samples
@@ -162,9 +172,19 @@ def sift(arguments: argparse.Namespace, step: ArrayStep[Any]) -> None:
         arrays = ArrayReader(tables)
         columns = step.take_over(arrays)
         # Users' own columns go along, so that a rescued array still has them.
-        ours = {*names(ADDED_COLUMNS)} - {*ORIGIN.names}
-        own = [column for column in columns if column not in ours]
-        context = Context((), table_sinks(outputs, {REJECTED: arguments.rejected}, own))
+        behind = steps_behind(columns)
+        ours = {*VALIDATION.names} if "rf_validate" in behind else set()
+        if "classify" in behind:
+            ours = {*names(ADDED_COLUMNS)} - {*ORIGIN.names, *REJECTION.names}
+        renamed = made_room(columns, REJECTION.names)
+        own = [renamed.get(column, column) for column in columns if column not in ours]
+        sink = table_sinks(outputs, {REJECTED: arguments.rejected}, own).get(REJECTED)
+
+        def on_reject(array: Array) -> None:
+            assert sink
+            sink(replace(array, extra={renamed.get(name, name): cell for name, cell in array.extra.items()}))
+
+        context = Context((), {REJECTED: on_reject if sink else None})
         ArrayWriter(output, columns).write_all(step.apply(progress(arrays, "arrays"), context))
 
 

@@ -109,6 +109,7 @@ LAST_COLUMNS = ("contig_length", "locus_id", "strand_probability", "strand_basis
 NEVER_EMPTY = frozenset((
     "n_repeats", "repeats", "spacers", "right_flank", "source", "evidence", "subtype", "best_subtype", "probability",
     "strand", "novel", "cas1_cas2", "cas_window_cut", "explanation", "repeat_count", "status",
+    "locus_id",
 ))  # fmt: skip
 # A table has been through a step if it has all of these. Else it is the user who has named a column so.
 STEP_SIGNS = {
@@ -130,7 +131,7 @@ _RECORDS = {
     "validation": _Held(VALIDATION, ("validity",)),
     "subtyping": _Held(SUBTYPING, ("subtype", "best_subtype", "probability")),
     "transcription": _Held(TRANSCRIPTION, ("strand",)),
-    "cas": _Held(CAS, ("cas_subtype", "cas_genes")),
+    "cas": _Held(CAS, ("cas_subtype", "cas_distance")),
     "rejection": _Held(REJECTION, ("explanation",)),
 }
 
@@ -215,10 +216,6 @@ def call_cells(call: RepeatCall) -> Cells:
     cells |= TRANSCRIPTION.cells(call.transcription)
     del cells[LEADER.name]
     return cells
-
-
-def read_call(row: Row) -> RepeatCall:
-    return RepeatCall(row.cells["repeat"], SUBTYPING.read(row), TRANSCRIPTION.read(row))
 
 
 def array_repeat_cells(repeat: ArrayRepeat) -> Cells:

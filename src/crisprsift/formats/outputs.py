@@ -118,8 +118,11 @@ def output_folder(target: Path, replaces: Iterable[str] = ()) -> Iterator[Path]:
         yield staging
         # The lock keeps two jobs from interleaving their files.
         with _writing(target), locked(target), uninterrupted():
-            for name in replaces:
-                (target / name).unlink(missing_ok=True)
+            earlier = [target / name for name in replaces]
+            if blocking := next(filter(Path.is_dir, earlier), None):
+                raise UsageError(f"{blocking} is a folder, where a file of the result belongs")
+            for file in earlier:
+                file.unlink(missing_ok=True)
             for file in staging.iterdir():
                 file.replace(target / file.name)
 

@@ -13,6 +13,7 @@ from crisprsift.core.arrays import Array
 from crisprsift.core.errors import DataError
 from crisprsift.formats.delimited import Row
 from crisprsift.formats.samples import Sample
+from crisprsift.formats.staging import staging_folder
 from crisprsift.formats.streams import STANDARD_STREAM, Renamed, Source, is_pipe, source_name
 from crisprsift.formats.table import array_cells, parse_array
 
@@ -24,12 +25,12 @@ def rereadable(samples: Sequence[Sample]) -> Iterator[Sequence[Sample]]:
     if not piped:
         yield samples
         return
-    with tempfile.TemporaryDirectory(prefix="crisprsift-") as folder:
+    with staging_folder(Path(tempfile.gettempdir())) as folder:
         copies = {sample: Sample(sample.name, _copy(sample.source, folder)) for sample in piped}
         yield [copies.get(sample, sample) for sample in samples]
 
 
-def _copy(source: Source, folder: str) -> Source:
+def _copy(source: Source, folder: Path) -> Source:
     """Its bytes as they come. Whatever is wrong with them, or with opening it, the step that reads it will say."""
     with ExitStack() as stack:
         try:

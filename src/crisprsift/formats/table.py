@@ -1,5 +1,6 @@
 """The array table: what one step writes and the next one reads."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import TextIO
@@ -29,6 +30,7 @@ OPTIONAL_COLUMNS = {
 # Natural repeats stay under 60 nt. Folding one takes the cube of its length.
 MAX_REPEAT_LENGTH = 200
 
+_OUR_EVIDENCE = re.compile("copies|known repeat")
 _CODES = IUPAC_CODES.encode()
 _CODES_AND_COMMA = _CODES + b","
 
@@ -100,6 +102,7 @@ def array_cells(array: Array) -> dict[str, str]:
         "left_flank": array.left_flank,
         "right_flank": array.right_flank,
         "flags": ",".join(array.flags),
+        LOCUS_ID.name: array.locus_id,
         **added_cells(array),
     }
 
@@ -160,11 +163,12 @@ def open_array_table(source: Source, lines: Iterable[tuple[int, str]] | None = N
 
 def holds_rejected(table: Table) -> bool:
     """Whether our steps rejected these arrays: users have a `step` and a `reason` of their own."""
-    # Only an array that has passed has `evidence`.
-    if "evidence" in table.columns or not {"step", "reason"} <= set(table.columns):
+    if not {"step", "reason"} <= set(table.columns):
         return False
-    row = table.peek()
-    return row.cells["step"] in REJECTING_STEPS if row else "explanation" in table.columns
+    if not (row := table.peek()):
+        return "explanation" in table.columns and "evidence" not in table.columns
+    # An array that release 0.1.0 rescued has kept its `step`, beside the validator's `evidence`.
+    return row.cells["step"] in REJECTING_STEPS and not _OUR_EVIDENCE.search(row.cells.get("evidence", ""))
 
 
 def _sequences(row: Row, column: str) -> tuple[str, ...]:

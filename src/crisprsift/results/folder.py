@@ -42,6 +42,7 @@ class Results:
         }
         # These rows wait for their counts.
         self._samples: dict[str, Mapping[str, str]] = {}
+        self._has_arrays = False
         self._n_arrays: Counter[str] = Counter()
         self._n_spacers: Counter[str] = Counter()
         # The strand cells of each locus, as either table was given them.
@@ -53,9 +54,15 @@ class Results:
             self._samples[cells["sample"]] = cells
         else:
             self._rows[table].add(cells)
+            self._has_arrays |= table is ARRAYS
         if table in self._strands and cells.get("strand"):
             joined = "\t".join([cells.get(name, "") for name in _STRAND])
             self._strands[table][self._rows[table].key(cells)] = sys.intern(joined)
+
+    @property
+    def has_only_failures(self) -> bool:
+        is_read = (cells["status"] != "error" for cells in self._samples.values())
+        return bool(self._samples) and not (any(is_read) or self._has_arrays)
 
     def close(self) -> None:
         self._spools.close()

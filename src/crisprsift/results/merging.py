@@ -69,6 +69,10 @@ def merge_results(files: Iterable[Source], folder: Path) -> None:
         columns[given.kind] += given.columns
     with made_folder(folder), closing(Results(folder, columns)) as results:
         _add_rows(tables, results)
+        if ARRAYS not in columns:
+            raise DataError("no array table is given: give each batch's last one, even if it has no rows")
+        if results.has_only_failures and (folder / ARRAYS.file).exists():
+            raise DataError(f"no sample could be read, so the result in {folder} stays as it was")
         with output_folder(folder, RESULT_FILES) as staging:
             results.write(staging, record)
 
@@ -106,6 +110,10 @@ def _check_steps(arrays: Sequence[_Given], records: Sequence[tuple[str, Record]]
                 f"{naming[0]} records {step}, which {source_name(arrays[0].source)} has not been through:"
                 " give each batch's last table"
             )
+        if len(naming) > len(arrays):
+            raise DataError(
+                f"{len(naming)} records of {step} are given, for {len(arrays)} array tables: is one missing?"
+            )
         if len(naming) < len(arrays):
             raise DataError(
                 f"the batches may not have been run alike: of {len(arrays)} array tables, the settings of {step} are"
@@ -120,6 +128,7 @@ def _add_rows(tables: Sequence[_Given], results: Results) -> None:
     samples_with_arrays = set()
     for given in sorted(tables, key=lambda given: TABLES.index(given.kind)):
         kind = given.kind
+        with_arrays = set()
         for row in given.piped or _open(given.source):
             cells = kind.checked(row)
             identity = kind.identity(cells)
@@ -129,6 +138,8 @@ def _add_rows(tables: Sequence[_Given], results: Results) -> None:
                     " batches: merge each table once, and give each sample a name of its own"
                 )
             seen[kind].add(hash(identity))
+            if kind is REPEATS or (kind is SAMPLES and cells.get("n_arrays", "") not in ("", "0", "NA")):
+                with_arrays.add(cells["sample"])
             if kind is ARRAYS:
                 without_repeats[hash(identity)] = row.source
                 samples_with_arrays.add(cells["sample"])
@@ -141,6 +152,11 @@ def _add_rows(tables: Sequence[_Given], results: Results) -> None:
                     f"sample {cells['sample']} failed here, but has arrays in another batch: leave one out"
                 )
             results.add(kind, cells)
+        if with_arrays and with_arrays.isdisjoint(samples_with_arrays):
+            raise DataError(
+                f"{source_name(given.source)} speaks of arrays of {min(with_arrays)}, which no array table has:"
+                " is that batch's table missing?"
+            )
     if seen[REPEATS] and without_repeats:
         raise DataError(
             f"no table of repeats covers the arrays of {next(iter(without_repeats.values()))}:"

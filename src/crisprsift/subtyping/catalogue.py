@@ -55,5 +55,5 @@ class Catalogue:
                     closest[row] = KnownRepeat(entry.repeat, entry.subtype, edits)
                 if edits <= strain_distance:
                     strains[row] = entry._replace(edits=edits)
-            distance = np.minimum(distance, found.distance)
+            distance = np.where(found.nearest >= 0, np.minimum(distance, found.distance), distance)
         return Closest(closest, strains, distance)

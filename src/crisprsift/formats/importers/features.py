@@ -72,7 +72,7 @@ class Feature(NamedTuple):
 
 
 # A feature without one of these words has no role.
-KEYWORDS = "crispr|minced|diced|cctyper|piler|crt|so:0001459"
+KEYWORDS = "crispr|minced|diced|cctyper|piler|crt|so:0001459|interspaced"
 _DETECTOR = re.compile(r"crispr|minced|diced|cctyper|piler-?cr|\bcrt\b", re.IGNORECASE)
 _TYPES = {
     Role.ARRAY: "crispr([_ -]?(array|region|locus))?|so:0001459",
@@ -84,10 +84,12 @@ _REPEAT_TYPES = ("repeat_region", "direct_repeat")
 _VAGUE_TYPES = ("misc_feature", "sequence_feature", "biological_region")
 _OTHER_TYPES = re.compile("cds|gene|exon|operon|system|region|.*rna|.*cas.*")
 _LABEL_TAGS = ("note", "name", "product", "standard_name", "label")
-_MENTION = re.compile(r"crispr(?![ _/-]*(associated|cas|like))", re.IGNORECASE)
+_NAME = r"(crispr|(clustered )?regularly[ -]interspaced short palindromic repeats?)"
+_MENTION = re.compile(_NAME + r"(?!s?[ _/()-]*(crispr\W*)?(associated|cas|like))", re.IGNORECASE)
 # Notes on protein domains and on targets start with the word too.
 _ARRAY_LABEL = re.compile(
-    r"crispr[ _-]?[0-9]*( (array|repeats|(repeat )?region))?[ _-]?[0-9]*($|[;,:.]| with )", re.IGNORECASE
+    rf"(^{_NAME}|\b{_NAME}[ _-]?[0-9]* (array|locus|repeats?|(repeat )?region))[ _-]?[0-9]*($|[;,:.]| with )",
+    re.IGNORECASE,
 )
 _PART_LABEL = re.compile(r"crispr[ _-]?[0-9]* (spacer|(direct )?repeat with sequence)", re.IGNORECASE)
 # As Bakta, Prokka and RAST put them in words.
@@ -111,7 +113,7 @@ def role_of(feature: Feature) -> Role | None:
         if part := next(filter(None, map(_PART_LABEL.match, labels)), None):
             return Role.SPACER if part[1].lower() == "spacer" else Role.COPY
         if kind in _VAGUE_TYPES:
-            return Role.ARRAY if "crispr" in family or any(map(_ARRAY_LABEL.match, labels)) else None
+            return Role.ARRAY if "crispr" in family or any(map(_ARRAY_LABEL.search, labels)) else None
         # RefSeq's identifiers hold the contig's name.
         said = " ".join(attributes.values()).replace(f"id-{feature.contig}", "")
         if "crispr" in family or (not family and (is_detected or _MENTION.search(said))):
