@@ -40,7 +40,7 @@ def as_fasta(chunks: Iterator[bytes], source: str, is_genbank: bool) -> Iterator
 def read_records(chunks: Iterator[bytes], source: str, is_genbank: bool, about: str = "") -> Iterator[Record]:
     """Biopython's scanner, without its strict reading of the LOCUS line, which Prokka's files fail.
 
-    With `about`, a record has the features that hold this word in any case, and may lack its sequence.
+    With `about`, a record has the features that match this pattern in lower case, and may lack its sequence.
     """
     # Biopython only warns of a file that is cut short, as it does of harmless oddities.
     warnings.simplefilter("ignore", BiopythonParserWarning)
@@ -49,7 +49,9 @@ def read_records(chunks: Iterator[bytes], source: str, is_genbank: bool, about: 
     scanner.set_handle(io.TextIOWrapper(io.BufferedReader(ChunkStream(chunks)), "utf-8", "backslashreplace"))
     # An oddity in another feature is no reason to refuse a file.
     parse = scanner.parse_feature
-    scanner.parse_feature = lambda key, lines: about in " ".join([key, *lines]).lower() and parse(key, lines)
+    scanner.parse_feature = lambda key, lines: (
+        re.search(about, " ".join([key, *lines]).lower()) and parse(key, lines)
+    )
     number = 1
     try:
         while first_line := _find_record(scanner):

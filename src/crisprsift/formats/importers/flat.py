@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from crisprsift.core.errors import DataError
 from crisprsift.formats.importers.calls import NUMBER, Call, Lines, as_chunks, bases, with_contigs
-from crisprsift.formats.importers.features import Feature, Role, call_of, gather_loci, role_of
+from crisprsift.formats.importers.features import KEYWORDS, Feature, Role, call_of, gather_loci, role_of
 from crisprsift.sequence.dna import is_dna
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def read_flat_file(lines: Lines, name: str, is_genbank: bool) -> Iterator[Call]:
 
     calls: list[Call] = []
     names: Counter[str] = Counter()
-    for record in read_records(as_chunks(lines), name, is_genbank, about="crispr"):
+    for record in read_records(as_chunks(lines), name, is_genbank, about=KEYWORDS):
         names[record.name] += 1
         features = filter(None, (_feature(each, name, record.name) for each in record.features))
         own = [call_of(locus) for locus in gather_loci(features)]
