@@ -1,6 +1,6 @@
 <macros>
     <import>options.xml</import>
-    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@TOOL_VERSION@">0.2.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
     <!-- As CONTAINER_REGISTRY in `make containers`. -->

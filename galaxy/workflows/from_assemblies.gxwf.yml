@@ -30,7 +30,7 @@ outputs:
 steps:
   find:
     tool_id: crisprsift_find_arrays
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Find candidates.
     in:
       fasta: Assemblies
@@ -38,7 +38,7 @@ steps:
       provenance: true
   filter:
     tool_id: crisprsift_filter_arrays
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Reject look-alikes by rule.
     in:
       table: find/arrays
@@ -46,7 +46,7 @@ steps:
       provenance: true
   validate:
     tool_id: crisprsift_rf_validate
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Score the rest with the random forest.
     in:
       table: filter/arrays
@@ -54,13 +54,13 @@ steps:
       provenance: true
   featurize:
     tool_id: crisprsift_featurize
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Compute each repeat's features.
     in:
       table: validate/arrays
   classify:
     tool_id: crisprsift_classify
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Name the subtypes.
     in:
       source|table: featurize/repeat_features
@@ -70,7 +70,7 @@ steps:
         kind: arrays
   merge:
     tool_id: crisprsift_merge_results
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Gather the steps' tables.
     in:
       tables: classify/calls
@@ -87,7 +87,7 @@ steps:
             - $link: classify/record
   report:
     tool_id: crisprsift_make_report
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Draw the report.
     in:
       table: merge/arrays

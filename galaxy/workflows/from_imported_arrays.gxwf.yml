@@ -34,14 +34,14 @@ outputs:
 steps:
   import:
     tool_id: crisprsift_import_arrays
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Read the results.
     in:
       results: Results
       fasta: Assemblies
   filter:
     tool_id: crisprsift_filter_arrays
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Reject look-alikes by rule.
     in:
       table: import/arrays
@@ -49,7 +49,7 @@ steps:
       provenance: true
   validate:
     tool_id: crisprsift_rf_validate
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Score the rest with the random forest.
     in:
       table: filter/arrays
@@ -57,13 +57,13 @@ steps:
       provenance: true
   featurize:
     tool_id: crisprsift_featurize
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Compute each repeat's features.
     in:
       table: validate/arrays
   classify:
     tool_id: crisprsift_classify
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Name the subtypes.
     in:
       source|table: featurize/repeat_features
@@ -73,7 +73,7 @@ steps:
         kind: arrays
   merge:
     tool_id: crisprsift_merge_results
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Gather the steps' tables.
     in:
       tables: classify/calls
@@ -88,7 +88,7 @@ steps:
             - $link: classify/record
   report:
     tool_id: crisprsift_make_report
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Draw the report.
     in:
       table: merge/arrays

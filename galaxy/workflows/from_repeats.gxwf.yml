@@ -17,7 +17,7 @@ outputs:
 steps:
   classify:
     tool_id: crisprsift_classify
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Name the subtypes.
     in:
       source|repeat_list: Repeats
@@ -27,7 +27,7 @@ steps:
         kind: repeats
   report:
     tool_id: crisprsift_make_report
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Draw the report.
     in:
       table: classify/calls
