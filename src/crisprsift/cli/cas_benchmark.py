@@ -85,7 +85,9 @@ def run(arguments: argparse.Namespace) -> None:
             named.add(array.sample)
             metrics.add(array.cas.subtype if array.cas else "", array.subtyping)
         if named and step.systems and named.isdisjoint(step.systems):
-            print("cas_benchmark: no sample has both arrays and systems: are they named alike?", file=sys.stderr)
+            print(
+                "cas_benchmark: no sample has both arrays and systems: are they named alike?", file=sys.stderr
+            )
         if scores:
             if "subtype" not in reader.columns:
                 print("cas_benchmark: no repeat calls to score: run classify first", file=sys.stderr)

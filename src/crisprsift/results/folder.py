@@ -57,6 +57,7 @@ class Results:
         }
         # These rows wait for their counts.
         self._samples: dict[str, Mapping[str, str]] = {}
+        self._has_arrays = False
         # The strand cells of each locus, as either table was given them.
         self._strands: dict[ResultTable[Any], dict[Key, str]] = {ARRAYS: {}, REPEATS: {}}
 
@@ -66,9 +67,15 @@ class Results:
             self._samples[cells["sample"]] = cells
         else:
             self._rows[table].add(cells)
+            self._has_arrays |= table is ARRAYS
         if table in self._strands and cells.get("strand"):
             joined = "\t".join([cells.get(name, "") for name in _STRAND])
             self._strands[table][self._rows[table].key(cells)] = sys.intern(joined)
+
+    @property
+    def has_only_failures(self) -> bool:
+        is_read = (cells["status"] != "error" for cells in self._samples.values())
+        return bool(self._samples) and not (any(is_read) or self._has_arrays)
 
     def close(self) -> None:
         self._spools.close()
