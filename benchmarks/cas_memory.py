@@ -1,6 +1,6 @@
 """Peak memory of find_cas on one sample that grows: made-up metagenomes in contigs of 20 kb, through a pipe.
 
-python benchmarks/cas_memory.py [--gigabases 0.04 0.4 4]
+python benchmarks/cas_memory.py [--gigabases 0.04 4]
 
 A tenth of each is real genomes, with their systems. The rest is those read backwards, which holds none.
 """
@@ -33,7 +33,7 @@ def write_metagenome(size: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--gigabases", type=float, nargs="+", default=[0.04, 0.4, 4])
+    parser.add_argument("--gigabases", type=float, nargs="+", default=[0.04, 4])
     parser.add_argument("--write", type=float, help="only write a metagenome of this many gigabases")
     arguments = parser.parse_args()
     if arguments.write:
