@@ -241,3 +241,19 @@ def test_systems_of_other_samples_are_remarked_on(tool, batch, tmp_path):
     done = tool("cas_benchmark", batch / "classified.tsv", "--systems", table)
     assert "named alike" in done.stderr
     assert [(row["call"], row["system_id"]) for row in rows(done.stdout)] == [("II-C", "")]
+
+
+def test_the_second_look_takes_copies_too_worn_for_the_first():
+    """No two neighbours share the 11 bases that the search of whole assemblies needs."""
+    draw = random.Random(0)
+
+    def dna(length):
+        return "".join(draw.choices("ACGT", k=length))
+
+    def worn(*places):
+        return "".join("A" if at in places else base for at, base in enumerate(REPEAT))
+
+    copies = (worn(9), worn(18), worn(9))
+    contig = dna(9200) + "".join(copy + dna(32) for copy in copies) + dna(3000)
+    remnant = SecondLook()(systems(genes(I_C), length=len(contig)), contig)
+    assert (remnant.kind, len(remnant.spacers)) == ("degraded", 2)

@@ -1,1 +1,1 @@
-"""Type each array from the cas genes around it."""
+"""Find the CRISPR-Cas systems of an assembly, and settle each array's call by them."""

@@ -59,7 +59,7 @@ def _runs(genes: Sequence[CasGene]) -> Iterator[tuple[CasGene, ...]]:
         yield from [tuple(run)] if len(kept) == len(run) else _runs(kept)
 
 
-def favourites(votes: Mapping[str, float]) -> set[str]:
+def _favourites(votes: Mapping[str, float]) -> set[str]:
     top = max(votes.values(), default=0)
     return {subtype_of(variant) for variant, weight in votes.items() if weight == top > 0}
 
@@ -72,19 +72,19 @@ def _tally(genes: Iterable[CasGene], subtypes: set[str]) -> set[str]:
         for variant, weight in gene.votes.items():
             if subtype_of(variant) in subtypes:
                 total[variant] = round(total.get(variant, 0) + weight, 6)
-    return favourites(total)
+    return _favourites(total)
 
 
 def _complexes(genes: Sequence[CasGene]) -> Iterator[Signature]:
     """Class 1 systems: the likeliest of each type, then any that the leftover genes show."""
     for cas_type in ("I", "III", "IV"):
         members = [
-            gene for gene in genes if subunit(gene.name) and cas_type in map(type_of, favourites(gene.votes))
+            gene for gene in genes if subunit(gene.name) and cas_type in map(type_of, _favourites(gene.votes))
         ]
         enough = _is_complex(members, genes)
         while enough:
             subtype = _elect(members, genes, cas_type) or cas_type
-            own = [gene for gene in members if subtype in favourites(gene.votes)]
+            own = [gene for gene in members if subtype in _favourites(gene.votes)]
             rest = [gene for gene in members if gene not in own]
             enough = bool(own) and _count_subunits(rest) >= MIN_RIVAL_SUBUNITS
             yield Signature(subtype, tuple(own if enough else members))
@@ -100,7 +100,7 @@ def _is_complex(members: Sequence[CasGene], operon: Sequence[CasGene]) -> bool:
     sure = [gene for gene in members if gene.score >= SURE_SCORE and subunit(gene.name) != "cas3"]
     if _count_subunits(members) >= MIN_SUBUNITS:
         return bool(sure)
-    peculiar = any(len(favourites(gene.votes)) == 1 for gene in sure)
+    peculiar = any(len(_favourites(gene.votes)) == 1 for gene in sure)
     return peculiar and any(gene.name == "cas1" for gene in operon)
 
 
@@ -110,7 +110,7 @@ def _elect(members: Sequence[CasGene], operon: Sequence[CasGene], cas_type: str)
     leaders = _tally(members, {subtype for subtype in voted if type_of(subtype) == cas_type})
     for subtype in sorted(leaders):
         if (
-            _count_subunits(g for g in members if favourites(g.votes) & leaders == {subtype})
+            _count_subunits(g for g in members if _favourites(g.votes) & leaders == {subtype})
             >= MIN_RIVAL_SUBUNITS
         ):
             return subtype  # it stands on its own genes, whatever ties with it
@@ -127,7 +127,7 @@ def _single_effectors(genes: Sequence[CasGene], start: int, end: int) -> Iterato
     for gene in genes:
         if not is_effector(gene.name):
             continue
-        subtypes = favourites(gene.votes)
+        subtypes = _favourites(gene.votes)
         if gene.name.startswith("cas9"):
             seen_after = end - gene.end if gene.strand == "+" else gene.start - start
             if any(other.name == "csn2" for other in genes):
@@ -137,5 +137,5 @@ def _single_effectors(genes: Sequence[CasGene], start: int, end: int) -> Iterato
         if len(subtypes) > 1:
             subtypes = _tally(genes, subtypes) if type_of(min(subtypes)) != "II" else set()
         yield Signature(
-            subtypes.pop() if len(subtypes) == 1 else type_of(min(favourites(gene.votes))), (gene,)
+            subtypes.pop() if len(subtypes) == 1 else type_of(min(_favourites(gene.votes))), (gene,)
         )
