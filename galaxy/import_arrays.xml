@@ -50,7 +50,7 @@
             <param name="results" value="minced.gff" ftype="gff3"/>
             <param name="fasta" value="C.diphtheriae.fna.gz" ftype="fasta.gz"/>
             <output name="arrays" ftype="tabular">
-                <metadata name="column_names" value="sample,contig,array_id,start,end,n_repeats,consensus,repeats,spacers,left_flank,right_flank,flags,source,source_strand,source_confidence,contig_length"/>
+                <metadata name="column_names" value="sample,contig,array_id,start,end,n_repeats,consensus,repeats,spacers,left_flank,right_flank,flags,source,source_strand,source_confidence,contig_length,locus_id"/>
                 <assert_contents>
                     <has_n_lines n="2"/>
                     <has_text_matching expression="C\.diphtheriae\tdiphtheriae_1\t\S+\t20828\t21247\t7\tGAAGTCTATCAGGGTTTTTGAGAACTGAACCCCAG"/>

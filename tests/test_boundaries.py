@@ -78,3 +78,10 @@ def test_an_array_with_its_surroundings_ignores_the_rest_of_the_sample(random):
     beside, _ = find_in_contigs([("contig", surrounded), ("whole", whole)], DetectionOptions())
 
     assert [beside] == find(surrounded)
+
+
+def test_a_circles_origin_is_no_contig_end(random):
+    piece, _ = piece_whose_spacers_start_alike(REPEAT, random)
+    circle = dna(1100, random) + piece + dna(1100, random) + contig([REPEAT] * 12, make_spacers(11, random))
+
+    assert reading(find(circle[900:] + circle[:900], circular=True)) == reading(find(circle, circular=True))

@@ -76,10 +76,11 @@ def test_a_file_says_that_its_contig_is_circular(text, tool, tmp_path):
         f">c\n{ROTATED}\n",
         f">c [topology=linear]\n{ROTATED}\n",
         f">c circular=false\n{ROTATED}\n",
+        f">c suggestCircular=yes\n{ROTATED}\n",
         flat_file("genbank", "linear"),
         gff3("ID=c"),
     ],
-    ids=["plain", "ncbi", "flye", "genbank", "gff3"],
+    ids=["plain", "ncbi", "false", "suggested", "genbank", "gff3"],
 )
 def test_ends_that_fit_are_flagged_and_not_joined_unless_asked(text, tool, tmp_path):
     halves = found_in(text, tool, tmp_path)

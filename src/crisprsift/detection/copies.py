@@ -245,6 +245,8 @@ class Walker:
         if min(copy.start - gap_start, gap_end - copy.end) < self._spacer - 2 * _SPACER_JITTER:
             return _none()
         unknown: Index = self._matcher.unknown(copy.start, copy.end)
+        if 2 * unknown > length:
+            return _none()
         is_in_place: cython.bint = -_SPACER_JITTER <= copy.start - middle <= _SPACER_JITTER
         allowed: cython.double = _DAMAGED_MISMATCHES if is_in_place else _DISPLACED_MISMATCHES
         return copy if copy.errors - unknown <= allowed * (self._matcher.fixed - unknown) else _none()

@@ -39,6 +39,12 @@ class SampleScan(NamedTuple):
     arrays: list[Array]
 
 
+class _Found(NamedTuple):
+    name_hash: int
+    is_circular: bool
+    arrays: list[Array]
+
+
 def search_samples(
     samples: Iterable[Sample], options: DetectionOptions, threads: int = 1
 ) -> Iterator[SampleScan]:
@@ -84,8 +90,8 @@ class _Workspace(threading.local):
         self._scanner = SeedScanner(options)
         self.block = Block()
 
-    def search_block(self, sample: str) -> list[tuple[int, list[Array]]]:
-        """The hashed name and the arrays of each contig that has any."""
+    def search_block(self, sample: str) -> list[_Found]:
+        """Each contig that has arrays."""
         block = self.block
         seeds = self._scanner.scan(block.bases, block.offsets, block.count)
         seeds_of = {index: list(own) for index, own in groupby(seeds, itemgetter(0))}
@@ -94,13 +100,10 @@ class _Workspace(threading.local):
         for index in sorted({*seeds_of, *compress(count(), is_circular if 1 in is_circular else ())}):
             contig, name = block.sequence(index), block.name(index)
             arrays = self._arrays(contig, seeds_of.get(index, []), sample, name)
-            join_ends = (
-                close_circle
-                if is_circular[index] and len(contig) >= _SMALLEST_CIRCLE
-                else mark_possible_circle
-            )
+            is_circle = bool(is_circular[index]) and len(contig) >= _SMALLEST_CIRCLE
+            join_ends = close_circle if is_circle else mark_possible_circle
             if arrays := join_ends(contig, arrays, partial(self._search, sample, name)):
-                found.append((block.name_hashes[index], arrays))
+                found.append(_Found(block.name_hashes[index], is_circle, arrays))
         return found
 
     def _search(self, sample: str, name: str, sequence: bytes) -> list[Array]:
@@ -123,7 +126,7 @@ class _SampleJob:
         self._reading = threading.Lock()
         self._name_hashes = packed("q")
         self._length = 0
-        self._found: list[list[tuple[int, list[Array]]]] = []
+        self._found: list[list[_Found]] = []
         self._error = ""
 
     def is_tiny(self) -> bool:
@@ -148,7 +151,7 @@ class _SampleJob:
                 return False
             self._name_hashes += block.name_hashes[: block.count]
             self._length += block.length
-            found: list[tuple[int, list[Array]]] = []
+            found: list[_Found] = []
             self._found.append(found)
             if block.length > _HUGE_BLOCK:
                 self._search(found)
@@ -157,7 +160,7 @@ class _SampleJob:
         self._search(found)
         return True
 
-    def _search(self, found: list[tuple[int, list[Array]]]) -> None:
+    def _search(self, found: list[_Found]) -> None:
         try:
             found += self._workspace.search_block(self._sample.name)
         except DataError as error:
@@ -165,12 +168,14 @@ class _SampleJob:
 
     def result(self) -> SampleScan:
         contigs = [contig for found in self._found for contig in found]
-        error = self._error or self._ambiguous_name({name: arrays[0].contig for name, arrays in contigs})
+        error = self._error or self._ambiguous_name({name: arrays[0].contig for name, _, arrays in contigs})
         summary = SampleSummary(self._sample, len(self._name_hashes), self._length, error)
-        found = [] if error else [array for _, arrays in contigs for array in arrays]
+        found = [] if error else [array for _, _, arrays in contigs for array in arrays]
         options = self._workspace.options
         if options.known_ends:
-            found = follow_sisters(found, options)
+            found = follow_sisters(
+                found, {each.arrays[0].contig for each in contigs if each.is_circular}, options
+            )
         return SampleScan(
             summary,
             [each for _, own in groupby(found, attrgetter("contig")) for each in mark_parts(list(own))],

@@ -1,7 +1,7 @@
 """Pieces of arrays, whose few copies leave their ends in doubt, set by a longer array of the same sample."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from operator import ne
 
 from crisprsift.core.arrays import Array, Flag
@@ -22,9 +22,9 @@ _MISMATCHES = 0.12
 _MOST_TRIED = 4
 
 
-def follow_sisters(arrays: list[Array], options: DetectionOptions) -> list[Array]:
-    """An array with its full surroundings stays a function of those alone, whatever else the sample holds."""
-    pieces = [at for at, array in enumerate(arrays) if _is_piece(array)]
+def follow_sisters(arrays: list[Array], circular: Container[str], options: DetectionOptions) -> list[Array]:
+    """An array with its full surroundings, as on any of the `circular` contigs, stays a function of those alone."""
+    pieces = [at for at, array in enumerate(arrays) if _is_piece(array) and array.contig not in circular]
     if not pieces:
         return arrays
     sisters = _Sisters(array for array in arrays if array.n_repeats >= SURE_COPIES)
@@ -39,7 +39,7 @@ def follow_sisters(arrays: list[Array], options: DetectionOptions) -> list[Array
 
 def _is_piece(array: Array) -> bool:
     is_near_an_end = array.start <= SURROUNDINGS or (array.contig_length or 0) - array.end < SURROUNDINGS
-    return 2 < array.n_repeats < SURE_COPIES and is_near_an_end and Flag.SPANS_ORIGIN not in array.flags
+    return 2 < array.n_repeats < SURE_COPIES and is_near_an_end
 
 
 class _Sisters:

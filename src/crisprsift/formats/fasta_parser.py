@@ -59,7 +59,7 @@ def _tag_words(tag: bytes) -> tuple[int, int, int]:
 CIRCULAR_TAG = "[topology=circular]"
 _CIRCULAR_TAGS = cython.declare(cython.ulonglong[9])
 _CIRCULAR_TAGS[:] = [
-    word for tag in (b"topology=circular", b"circular=true", b"circular=y") for word in _tag_words(tag)
+    word for tag in (b"topology=circular", b" circular=true", b" circular=y") for word in _tag_words(tag)
 ]
 
 

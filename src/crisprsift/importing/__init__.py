@@ -1,13 +1,15 @@
 """Other detectors' results as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from crisprsift.core.arrays import Array
 from crisprsift.core.findings import Origin
-from crisprsift.formats.columns import CONTIG_LENGTH, ORIGIN
+from crisprsift.detection.interruptions import mark_parts
+from crisprsift.formats.columns import CONTIG_LENGTH, LOCUS_ID, ORIGIN
 from crisprsift.formats.importers.recognition import read_calls
 from crisprsift.formats.streams import Source
 from crisprsift.formats.table import ARRAY_COLUMNS
@@ -16,7 +18,7 @@ from crisprsift.importing.recovery import from_file
 
 __all__ = ["IMPORT_COLUMNS", "Imported", "import_arrays"]
 
-IMPORT_COLUMNS = (*ARRAY_COLUMNS, *ORIGIN.names, CONTIG_LENGTH.name)
+IMPORT_COLUMNS = (*ARRAY_COLUMNS, *ORIGIN.names, CONTIG_LENGTH.name, LOCUS_ID.name)
 
 
 class Imported(NamedTuple):
@@ -51,4 +53,16 @@ def import_arrays(
             raise call.error(
                 f"a second, different reading of {array.array_id}: give each result its own sample"
             )
-    return Imported(list(unique.values()), sum(map(len, read)) - len(calls))
+    return Imported(
+        list((unique | _with_parts_marked(unique.values())).values()), sum(map(len, read)) - len(calls)
+    )
+
+
+def _with_parts_marked(arrays: Iterable[Array]) -> dict[str, Array]:
+    """Those that were read on their contig, and so have flanks to tell a leader from an insertion."""
+    placed = sorted((array for array in arrays if array.contig_length), key=attrgetter("contig", "start"))
+    return {
+        array.array_id: array
+        for _, own in groupby(placed, attrgetter("contig"))
+        for array in mark_parts(list(own))
+    }

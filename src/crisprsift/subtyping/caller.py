@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crisprsift.core.arrays import Array
+from crisprsift.core.arrays import Array, is_gap
 from crisprsift.core.findings import PROBABILITY_DECIMALS, KnownRepeat, KnownStrain, SubtypeCall
 from crisprsift.core.subtypes import FAMILY_RADIUS, UNASSIGNED, subtype_of, type_of
 from crisprsift.formats.repeat_tables import read_reference
@@ -118,6 +118,8 @@ class SubtypeCaller:
         )
         # A small reference of the user's doesn't make the model's own repeats new.
         is_novel = (np.minimum(edits, found.distance) if found else edits) > FAMILY_RADIUS
+        # A copy that a gap hides in part is far from everything.
+        is_novel &= np.array([not is_gap(repeat) for repeat in repeats], bool)
         variants = self._variants(found) if found else [""] * len(repeats)
         return _Judged(probabilities(self.model.stack, evidence), variants, closest, strains, is_novel)
 
