@@ -134,3 +134,11 @@ def test_our_gff3_imports_as_the_same_array(table, tool, tmp_path):
     [array] = ArrayReader(tmp_path / "back.tsv")
 
     assert (array.start, array.end, list(array.spacers)) == (START, END, SPACERS)
+
+
+def test_a_contig_name_that_samples_share_is_marked_once(table, tool):
+    rows = table.read_text()
+
+    gff = tool("export_arrays", "--format", "gff3", stdin=rows + rows.replace("genome", "other")).stdout
+
+    assert (gff.count("\trepeat_region\t"), gff.count("Is_circular")) == (2, 1)

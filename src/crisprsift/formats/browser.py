@@ -23,7 +23,7 @@ _MAX_BED_SCORE = 1000
 class GffWriter:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self._circles: set[tuple[str, str]] = set()
+        self._circles: set[str] = set()
         stream.write("##gff-version 3\n")
 
     def write_arrays(self, arrays: Iterable[Array]) -> None:
@@ -77,9 +77,9 @@ class GffWriter:
         self._stream.write("\n".join([*lines, "###\n"]))
 
     def _mark_circle(self, feature: Array | System, name: str) -> None:
-        """Only on a landmark that is marked so may a feature end past the contig's length."""
-        if feature.contig_length and (feature.sample, feature.contig) not in self._circles:
-            self._circles.add((feature.sample, feature.contig))
+        """Only on a landmark that is marked so may a feature end past its length. A name is marked once."""
+        if feature.contig_length and feature.contig not in self._circles:
+            self._circles.add(feature.contig)
             self._stream.write(
                 f"{_head(feature.contig)}\tregion\t1\t{feature.contig_length}\t.\t.\t.\t"
                 f"ID={name}:contig;Is_circular=true\n"
