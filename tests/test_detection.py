@@ -205,3 +205,13 @@ def test_too_many_copies_are_refused():
 def test_senseless_options_are_refused(options):
     with pytest.raises(UsageError):
         DetectionOptions(**options)
+
+
+@pytest.mark.parametrize("unit", ["N", "A", "GGAAT"])
+def test_arrays_beside_a_long_barren_stretch(unit, random):
+    spacers = make_spacers(5, random)
+    array = contig([REPEAT] * 6, spacers, flank=40)
+
+    found = find(array + unit * random.randint(9000, 20_000) + array)
+
+    assert [list(each.spacers) for each in found] == [spacers] * 2

@@ -35,6 +35,8 @@ _TABLE_SIZE = 1 << 13
 _NEVER = -(1 << 20)
 # A word that recurs more often than this within a period is of a simple sequence.
 _MAX_RECURRENCES = cython.declare(Index, 4)
+# A run of N, or an exact tandem repeat, holds no seed and is passed over but for this much at its ends.
+_BARREN_MARGIN = cython.declare(Index, 2048)
 _HASH_MULTIPLIER = cython.declare(Word, 0x9E3779B97F4A7C15)
 _COMPLEMENT = cython.declare(cython.uchar[256])
 _COMPLEMENT[:] = list(bytes.maketrans(IUPAC_CODES.encode(), COMPLEMENTS.encode()))
@@ -90,6 +92,7 @@ class SeedScanner:
     _contig: Index
     _start: Index
     _stop: Index
+    _barren_until: Index
 
     def __init__(self, options: DetectionOptions) -> None:
         self._word_length = min(options.seed_length, 7)
@@ -153,20 +156,24 @@ class SeedScanner:
         stop: Index = self._stop - self._min_period - self._word_length + 1
         at: Index = self._start
         turn: Index
-        # Nothing is stored ahead of `at`, so one bound tells a hit. A few just out of reach pass it too.
-        too_far: cython.int = at - self._n_periods
+        self._barren_until = 0
         while at < stop:
-            for turn in range(store_step * look_step):
-                if turn % store_step == 0:
-                    slot: Index = _slot(behind + at + turn, mask)
-                    seen_before[(at + turn) & 1023] = last_seen[slot]
-                    last_seen[slot] = at + turn
-                if turn % look_step == 0:
-                    is_hit: cython.bint = last_seen[_slot(ahead + at + turn, mask)] > too_far
-                    if cython.unlikely(is_hit):
-                        self._try_hits(at + turn)
-            at += store_step * look_step
-            too_far += store_step * look_step
+            pause: Index = min(stop, at + _BARREN_MARGIN)
+            # Nothing is stored ahead of `at`, so one bound tells a hit. A few just out of reach pass it too.
+            too_far: cython.int = at - self._n_periods
+            while at < pause:
+                for turn in range(store_step * look_step):
+                    if turn % store_step == 0:
+                        slot: Index = _slot(behind + at + turn, mask)
+                        seen_before[(at + turn) & 1023] = last_seen[slot]
+                        last_seen[slot] = at + turn
+                    if turn % look_step == 0:
+                        is_hit: cython.bint = last_seen[_slot(ahead + at + turn, mask)] > too_far
+                        if cython.unlikely(is_hit):
+                            self._try_hits(at + turn)
+                at += store_step * look_step
+                too_far += store_step * look_step
+            at = max(at, self._barren_until - _BARREN_MARGIN)
         return 0
 
     @cython.cfunc
@@ -195,9 +202,11 @@ class SeedScanner:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _try_match(self, first: Index, back: Index) -> cython.int:
-        if first < self._explored[back]:
+        if first < self._explored[back] or first < self._barren_until - _BARREN_MARGIN:
             return 0
         bases: cython.p_const_uchar = cython.address(self._bases[0])
+        if bases[first] == ord("N"):
+            return self._pass_unknown(first)
         period: Index = self._min_period + back
         end: Index = first
         while end + period < self._stop and bases[end] == bases[end + period] != ord("N"):
@@ -206,7 +215,19 @@ class SeedScanner:
             first -= 1
         if end - first >= self._min_exact and end + period <= self._stop:
             self._explored[back] = end
+            if end - first > 2 * _BARREN_MARGIN:
+                self._barren_until = end
             self._weigh(first, end, period)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _pass_unknown(self, at: Index) -> cython.int:
+        if at >= self._barren_until:
+            while at < self._stop and self._bases[at] == ord("N"):
+                at += 1
+            self._barren_until = at
         return 0
 
     @cython.cfunc
@@ -378,10 +399,12 @@ def _extend(bases: Bytes, at: Index, direction: Index, room: Index, period: Inde
     best_score: Index = 0
     best_taken: Index = 0
     for taken in range(1, room + 1):
-        score += 1 if bases[at] == bases[at + period] and bases[at] != ord("N") else -_MISMATCH_COST
-        if score > best_score:
-            best_score, best_taken = score, taken
-        elif best_score - score > _MAX_SCORE_DROP:
+        # Without branches, which a drifted satellite would make unpredictable.
+        is_match: Index = (bases[at] == bases[at + period]) & (bases[at] != ord("N"))
+        score += is_match * (1 + _MISMATCH_COST) - _MISMATCH_COST
+        best_taken += (taken - best_taken) * (score > best_score)
+        best_score = max(best_score, score)
+        if best_score - score > _MAX_SCORE_DROP:
             break
         at += direction
     return best_taken, best_score
