@@ -211,7 +211,8 @@ class SeedScanner:
         end: Index = first
         while end + period < self._stop and bases[end] == bases[end + period] != ord("N"):
             end += 1
-        while first > self._start and bases[first - 1] == bases[first - 1 + period] != ord("N"):
+        earliest: Index = max(self._start, first - 2 * _BARREN_MARGIN)
+        while first > earliest and bases[first - 1] == bases[first - 1 + period] != ord("N"):
             first -= 1
         if end - first >= self._min_exact and end + period <= self._stop:
             self._explored[back] = end
@@ -399,12 +400,10 @@ def _extend(bases: Bytes, at: Index, direction: Index, room: Index, period: Inde
     best_score: Index = 0
     best_taken: Index = 0
     for taken in range(1, room + 1):
-        # Without branches, which a drifted satellite would make unpredictable.
-        is_match: Index = (bases[at] == bases[at + period]) & (bases[at] != ord("N"))
-        score += is_match * (1 + _MISMATCH_COST) - _MISMATCH_COST
-        best_taken += (taken - best_taken) * (score > best_score)
-        best_score = max(best_score, score)
-        if best_score - score > _MAX_SCORE_DROP:
+        score += 1 if bases[at] == bases[at + period] and bases[at] != ord("N") else -_MISMATCH_COST
+        if score > best_score:
+            best_score, best_taken = score, taken
+        elif best_score - score > _MAX_SCORE_DROP:
             break
         at += direction
     return best_taken, best_score
