@@ -158,8 +158,9 @@ def test_classify_calls_from_the_repeat_and_leaves_nothing_stale(tool, batch):
     assert typed["system_id"].endswith(":diphtheriae_1:17501-20500")
     assert not any(column.startswith("input_") for column in typed)
     [again] = rows(tool("classify", batch / "typed.tsv").stdout)
-    assert list(again) == list(typed)
-    assert (again["call_basis"], again["system_id"], again["cas_subtype"]) == ("repeat", "", "II-C")
+    assert again == typed
+    [unsure] = rows(tool("classify", batch / "typed.tsv", "--cutoff", 1).stdout)
+    assert (unsure["call"], unsure["system_id"]) == ("unassigned", typed["system_id"])
 
 
 def test_a_users_own_call_is_kept(tool, batch, tmp_path):

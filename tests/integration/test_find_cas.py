@@ -69,6 +69,43 @@ def test_a_frameshift_leaves_one_broken_gene(find, contig, whole):
     assert (system.broken, genes[1].start, genes[1].end) == (("cas1",), cas1.start, cas1.end - 1)
 
 
+@pytest.mark.parametrize("before_its_end", [100, 1500])
+def test_a_scaffolds_gap_in_a_gene_loses_no_system(find, contig, whole, before_its_end):
+    at = whole.system.genes[0].end - before_its_end
+
+    [found] = find(("c", contig[: at - 100] + "N" * 100 + contig[at:]))
+
+    assert (found.system.subtype, found.system.missing) == ("II-C", ())
+
+
+def test_a_shared_contig_name_costs_only_its_sample(tool, examples, contig, whole, tmp_path):
+    operon = contig[whole.system.start - 200 : whole.system.end + 20]
+    (tmp_path / "twice.fna").write_text(f">a\n{operon}\n" * 2)
+
+    done = tool(
+        "crisprsift", "run", tmp_path / "twice.fna", examples / "C.diphtheriae.fna", "--cas", "-o", tmp_path / "out",
+        exit_code=1,
+    )  # fmt: skip
+
+    assert "several contigs are named a" in done.stderr
+    assert [row["sample"] for row in rows((tmp_path / "out/systems.tsv").read_text())] == ["C.diphtheriae"]
+
+
+def test_a_merge_needs_each_batchs_systems_and_genes(tool, examples, contig, whole, tmp_path):
+    (tmp_path / "bare.fna").write_text(f">a\n{contig[whole.system.start - 200 : whole.system.end + 20]}\n")
+    tool("crisprsift", "run", examples / "C.diphtheriae.fna", "--cas", "-o", tmp_path / "one")
+    tool("crisprsift", "run", tmp_path / "bare.fna", "--cas", "-o", tmp_path / "two")
+
+    for left_out in (("cas_genes",), ("cas_genes", "systems")):
+        tables = [
+            *tmp_path.glob("one/*.tsv"),
+            *(t for t in tmp_path.glob("two/*.tsv") if t.stem not in left_out),
+        ]
+        assert (
+            "give each batch's" in tool("merge_results", *tables, "-o", tmp_path / "out", exit_code=1).stderr
+        )
+
+
 def test_two_copies_of_a_gene_stay_two(find, contig, whole):
     cas1 = whole.genes[1]
     [(system, genes)] = find(("c", contig[: cas1.end] + contig[cas1.start - 40 :]))

@@ -51,6 +51,8 @@ class Searched(NamedTuple):
 class _Batch(NamedTuple):
     result: Searched
     contigs: list[tuple[Replicon, list[Span]]]
+    shared_names: set[str]
+    """Those that the sample has shown twice so far."""
 
 
 class SystemFinder:
@@ -69,26 +71,37 @@ class SystemFinder:
 
     def search(self, samples: Iterable[tuple[Sample, Sequence[Array]]]) -> Iterator[Searched]:
         """Each sample's arrays, if any are given, are checked against its contigs. Few contigs are held at a time."""
-        results = ordered_map(self._search_batch, self._batches(samples), self._threads, _BATCHES_AHEAD)
-        for _, group in groupby(results, lambda result: result.sample):
+        results = ordered_map(
+            lambda batch: (self._search_batch(batch), batch.shared_names),
+            self._batches(samples),
+            self._threads,
+            _BATCHES_AHEAD,
+        )
+        for _, group in groupby(results, lambda each: each[0].sample):
             parts = iter(group)
-            whole = next(parts)
-            for part in parts:
+            whole, shared_names = next(parts)
+            for part, _ in parts:
                 whole.found.extend(part.found)
                 whole.lengths.update(part.lengths)
                 whole = whole._replace(error=whole.error or part.error)
+            if ambiguous := shared_names & {each.system.contig for each in whole.found}:
+                whole = whole._replace(error=whole.error or _ambiguous(whole.sample, min(ambiguous)))
             yield whole._replace(found=[]) if whole.error else whole
 
     def _batches(self, samples: Iterable[tuple[Sample, Sequence[Array]]]) -> Iterator[_Batch]:
         for sample, arrays in samples:
-            batch, size = _Batch(Searched(sample, arrays, [], {}), []), 0
+            seen: set[int] = set()
+            batch, size = _Batch(Searched(sample, arrays, [], {}), [], set()), 0
             try:
                 for contig, own in (
                     checked_contigs(sample, arrays) if arrays or not self._search.needs_arrays else ()
                 ):
                     if size >= _BATCH_BASES:
                         yield batch
-                        batch, size = _Batch(Searched(sample, arrays, [], {}), []), 0
+                        batch, size = _Batch(Searched(sample, arrays, [], {}), [], batch.shared_names), 0
+                    if hash(contig.name) in seen:
+                        batch.shared_names.add(contig.name)
+                    seen.add(hash(contig.name))
                     if own:
                         batch.result.lengths[contig.name] = len(contig.sequence)
                     if self._circular or any(Flag.SPANS_ORIGIN in array.flags for array in own):
@@ -96,7 +109,7 @@ class SystemFinder:
                     batch.contigs.append((contig, [(array.start, array.end) for array in own]))
                     size += len(contig.sequence)
             except DataError as error:
-                batch = _Batch(batch.result._replace(error=error), [])
+                batch = _Batch(batch.result._replace(error=error), [], set())
             yield batch
 
     def _search_batch(self, batch: _Batch) -> Searched:
@@ -124,6 +137,13 @@ class SystemFinder:
                 own = [each._replace(system=each.system._replace(remnant=remnant)) for each in own]
             found += own
         return sorted(found, key=lambda each: (each.system.start, each.system.end))
+
+
+def _ambiguous(sample: Sample, contig: str) -> DataError:
+    return DataError(
+        f"{source_name(sample.source)}: several contigs are named {contig}, so a system's place would be ambiguous:"
+        " make the first word of each header unique"
+    )
 
 
 def _prepare_search(options: CasOptions) -> Search:

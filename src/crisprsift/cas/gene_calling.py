@@ -50,7 +50,8 @@ def _finder(code: int, borrowed: str = "") -> GeneFinder:
     models = [each for each in _MODELS.values() if each.training_info.translation_table == code]
     if borrowed:
         models.append(MetagenomicBin(_rewritten(_MODELS[borrowed].training_info, code), borrowed))
-    return GeneFinder(meta=True, metagenomic_bins=MetagenomicBins(models), mask=True)
+    # Unmasked, since a gene that a gap of N cuts would have no stop codon, and not be called at all.
+    return GeneFinder(meta=True, metagenomic_bins=MetagenomicBins(models), mask=False)
 
 
 def _rewritten(model: TrainingInfo, code: int) -> TrainingInfo:

@@ -143,6 +143,9 @@ def _add_rows(tables: Sequence[_Given], results: Results) -> None:
     # Likewise the systems that arrays and genes name, until their row comes.
     awaited: dict[str, str] = {}
     systems = set()
+    without_genes: dict[str, str] = {}
+    samples_with_systems = set()
+    counted: dict[str, str] = {}
     for given in sorted(tables, key=lambda given: TABLES.index(given.kind)):
         kind = given.kind
         with_arrays = set()
@@ -157,14 +160,19 @@ def _add_rows(tables: Sequence[_Given], results: Results) -> None:
             seen[kind].add(hash(identity))
             if kind is REPEATS or (kind is SAMPLES and cells.get("n_arrays", "") not in ("", "0", "NA")):
                 with_arrays.add(cells["sample"])
+            if kind is SAMPLES and cells.get("n_systems", "") not in ("", "0", "NA"):
+                counted[cells["sample"]] = row.source
             if kind is ARRAYS:
                 without_repeats[hash(identity)] = row.source
                 samples_with_arrays.add(cells["sample"])
                 awaited |= dict.fromkeys(filter(None, cells.get("system_id", "").split(",")), row.source)
             elif kind is SYSTEMS:
                 systems.add(cells["system_id"])
+                without_genes[cells["system_id"]] = row.source
+                samples_with_systems.add(cells["sample"])
             elif kind is CAS_GENES:
                 awaited[cells["system_id"]] = row.source
+                without_genes.pop(cells["system_id"], None)
             elif kind is REPEATS:
                 without_repeats.pop(hash(ARRAYS.identity(cells)), None)
             elif kind is REJECTED and hash(ARRAYS.identity(cells)) in seen[ARRAYS]:
@@ -179,6 +187,15 @@ def _add_rows(tables: Sequence[_Given], results: Results) -> None:
                 f"{source_name(given.source)} speaks of arrays of {min(with_arrays)}, which no array table has:"
                 " is that batch's table missing?"
             )
+    if seen[CAS_GENES] and without_genes:
+        raise DataError(
+            f"no table of genes covers the systems of {next(iter(without_genes.values()))}: give each batch's, or none"
+        )
+    if seen[SYSTEMS] and (lacking := counted.keys() - samples_with_systems):
+        raise DataError(
+            f"no table has the systems that {counted[min(lacking)]} counts for {min(lacking)}:"
+            " give each batch's, or none"
+        )
     if any(given.kind.is_optional for given in tables) and (absent := awaited.keys() - systems):
         raise DataError(
             f"no table of systems has {min(absent)}, which {awaited[min(absent)]} names: give each batch's, or none"

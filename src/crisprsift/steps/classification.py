@@ -91,8 +91,10 @@ class Classifier(ArrayStep[ClassifyOptions]):
     def _subtype(self, batch: list[Featurized]) -> list[Subtyped]:
         results = []
         for (array, _), (pooled, by_repeat) in zip(batch, self.caller.call_arrays(batch), strict=True):
-            # The links rested on the earlier call, and only the systems can renew them.
-            cas = array.cas and array.cas.compared_with(pooled.subtype)._replace(system_ids=())
-            called = replace(array, subtyping=pooled, cas=cas, verdict=pooled.on_its_own())
+            # Only the systems can renew a settled call, so it stands as long as the repeat's does.
+            is_settled = array.cas and array.subtype == pooled.subtype
+            verdict = array.verdict if is_settled and array.verdict else pooled.on_its_own()
+            cas = array.cas and array.cas.compared_with(pooled.subtype)
+            called = replace(array, subtyping=pooled, cas=cas, verdict=verdict)
             results.append(Subtyped(called, by_repeat))
         return results
