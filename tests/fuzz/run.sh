@@ -41,7 +41,7 @@ for target in "${targets[@]}"; do
     # The sanitizer sees only memory from malloc, which is too slow for the targets that are mostly Python.
     case $target in tables | importers) allocator=pymalloc ;; *) allocator=malloc ;; esac
     echo "Fuzzing $target"
-    "${fixed_addresses[@]}" env LD_PRELOAD="$sanitizer" PYTHONMALLOC=$allocator PYTHONHASHSEED=0 PYTHONPATH="$work/src" \
+    "${fixed_addresses[@]}" env LD_PRELOAD="$sanitizer" PYTHONMALLOC=$allocator PYTHONHASHSEED=0 PYTHONPATH="$work/src:$root/tests" \
         python "$root/tests/fuzz/fuzz_$target.py" "${limits[@]}" -timeout=25 -max_len=6000 -detect_leaks=0 \
         -artifact_prefix="$work/$target-" "$corpus"
 done
