@@ -67,10 +67,11 @@ def check(data):
     )
     check_round_trip(arrays)
     for before, array in zip([None, *arrays], arrays, strict=False):
-        assert array.sequence == contig[array.start - 1 : array.end]
+        assert array.sequence == array.place_in(contig)
         assert before is None or before.end < array.start
     if options.left_agreement == options.right_agreement:
-        assert [array.reverse_complement(len(contig)) for array in reversed(mirrored)] == arrays
+        turned = [array.reverse_complement(len(contig)) for array in mirrored]
+        assert sorted(turned, key=lambda array: array.start) == arrays
     edges = [edge for span in place_copies(contig, repeat, draw(0, 15) or None) for edge in span]
     assert not edges or (edges == sorted(set(edges)) and (edges[0], edges[-1]) == (0, len(contig)))
 

@@ -33,8 +33,6 @@ _BUFFERED_SEEDS = cython.declare(Index, 1024)
 # It stays in the first-level cache, and two 7-mers share each place.
 _TABLE_SIZE = 1 << 13
 _NEVER = -(1 << 20)
-# A word that recurs more often than this within a period is of a simple sequence.
-_MAX_RECURRENCES = cython.declare(Index, 4)
 # A run of N, or an exact tandem repeat, holds no seed and is passed over but for this much at its ends.
 _BARREN_MARGIN = cython.declare(Index, 2048)
 _HASH_MULTIPLIER = cython.declare(Word, 0x9E3779B97F4A7C15)
@@ -184,9 +182,7 @@ class SeedScanner:
         bases: cython.p_const_uchar = cython.address(self._bases[0])
         second: cython.p_const_uchar = bases + at + self._min_period
         first: Index = self._last_seen[_slot(second, self._word_mask)]
-        for _ in range(_MAX_RECURRENCES):
-            if first < self._start or not 0 <= at - first < self._n_periods:
-                break
+        while first >= self._start and 0 <= at - first < self._n_periods:
             # A match of 12 reaches three bases past a word of 7, on one side or the other.
             if (
                 not self._has_short_cut
