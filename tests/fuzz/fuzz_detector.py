@@ -1,6 +1,7 @@
 """The detector on damaged arrays, with any options: its arrays slice back, don't overlap, and mirror."""
 
 import random
+from dataclasses import replace
 
 import atheris
 
@@ -55,6 +56,10 @@ def draw_contig(draw):
     return contig[draw(0, 1) * draw(0, 40) : len(contig) - draw(0, 1) * draw(0, 40)], repeat
 
 
+def as_on_a_line(array):
+    return replace(array, flags=tuple(flag for flag in array.flags if flag != "may_span_origin"))
+
+
 def check(data):
     draw = atheris.FuzzedDataProvider(data).ConsumeIntInRange
     try:
@@ -69,9 +74,10 @@ def check(data):
     for before, array in zip([None, *arrays], arrays, strict=False):
         assert array.sequence == array.place_in(contig)
         assert before is None or before.end < array.start
-    if options.left_agreement == options.right_agreement:
-        turned = [array.reverse_complement(len(contig)) for array in mirrored]
-        assert sorted(turned, key=lambda array: array.start) == arrays
+    # Where a circle is nearly all array, its start decides where the array begins.
+    if options.left_agreement == options.right_agreement and not options.circular:
+        turned = [array.reverse_complement(len(contig)) for array in reversed(mirrored)]
+        assert list(map(as_on_a_line, turned)) == list(map(as_on_a_line, arrays))
     edges = [edge for span in place_copies(contig, repeat, draw(0, 15) or None) for edge in span]
     assert not edges or (edges == sorted(set(edges)) and (edges[0], edges[-1]) == (0, len(contig)))
 
