@@ -11,6 +11,6 @@ from scoring import as_loci, score
 def test_missed_false_and_exact_arrays(data, tool, tmp_path):
     tool("crisprsift", "run", data / "genomes", "--no-report", "-o", tmp_path)
     result = score(as_loci(ArrayReader(tmp_path / "arrays.tsv")), Truth(data))
-    assert len(result.missed) <= 4
+    assert len(result.missed) <= 2
     assert len(result.false) == 0
-    assert result.exact_share >= 0.89
+    assert len(result.inexact) <= 43
