@@ -9,8 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from crisprsift.cli.main import report_error
 from crisprsift.core.arrays import Array
-from crisprsift.core.errors import UsageError
+from crisprsift.core.errors import DataError, UsageError
 from crisprsift.core.options import DEFAULT_PRESET, Options
 from crisprsift.formats.cells import names
 from crisprsift.formats.columns import (
@@ -196,6 +197,26 @@ def add_provenance(parser: argparse.ArgumentParser) -> None:
 def write_provenance(arguments: argparse.Namespace, outputs: Outputs, step: Step[Any]) -> None:
     if arguments.provenance:
         json.dump(step.record(), outputs.open(arguments.provenance), indent=2)
+
+
+class Failures:
+    """The samples that a tool with --keep-going couldn't read. Without that flag, the first ends the run."""
+
+    def __init__(self, arguments: argparse.Namespace, outputs: Outputs, n_samples: int) -> None:
+        self._arguments, self._outputs, self._n_samples = arguments, outputs, n_samples
+        self._count = 0
+
+    def add(self, error: DataError) -> None:
+        if not self._arguments.keep_going:
+            raise error
+        report_error(self._arguments.tool, str(error))
+        self._count += 1
+
+    def finish(self) -> int:
+        """The exit code. If no sample could be read, earlier files stay."""
+        if self._count == self._n_samples:
+            self._outputs.spare_earlier_files()
+        return int(self._count > 0)
 
 
 def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:

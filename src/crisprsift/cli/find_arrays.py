@@ -3,7 +3,6 @@
 import argparse
 
 from crisprsift.cli import command
-from crisprsift.cli.main import report_error
 from crisprsift.core.errors import DataError
 from crisprsift.formats.cells import names
 from crisprsift.formats.outputs import Outputs
@@ -33,22 +32,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     step = command.start_step(arguments, FindArrays)
     samples = command.samples_from(arguments, arguments.fasta)
-    n_failed = 0
     with Outputs(
         [arguments.sample_sheet, arguments.files_from, *(sample.source for sample in samples)]
     ) as outputs:
         table = ArrayWriter(outputs.open(arguments.output), [*ARRAY_COLUMNS, *names(step.columns)])
         on_sample = command.table_sinks(outputs, {SAMPLES: arguments.samples}).get(SAMPLES)
         command.write_provenance(arguments, outputs, step)
+        failures = command.Failures(arguments, outputs, len(samples))
         for summary, arrays in command.progress(step.scan(samples), "samples", len(samples)):
             if summary.error:
-                if not arguments.keep_going:
-                    raise DataError(summary.error)
-                report_error(arguments.tool, summary.error)
-                n_failed += 1
+                failures.add(DataError(summary.error))
             if on_sample:
                 on_sample(summary)
             table.write_all(arrays)
-        if n_failed == len(samples):
-            outputs.spare_earlier_files()
-    return int(n_failed > 0)
+        return failures.finish()

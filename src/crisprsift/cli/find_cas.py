@@ -6,7 +6,6 @@ It needs the profiles of `crisprsift download_cas_profiles`.
 import argparse
 
 from crisprsift.cli import command
-from crisprsift.cli.main import report_error
 from crisprsift.formats.delimited import TableWriter
 from crisprsift.formats.outputs import Outputs
 from crisprsift.formats.systems import write_proteins
@@ -38,7 +37,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     samples = command.samples_from(arguments, arguments.fasta)
     step = command.start_step(arguments, FindCas)
-    n_failed = 0
     with Outputs(
         [arguments.sample_sheet, arguments.files_from, *(sample.source for sample in samples)]
     ) as outputs:
@@ -46,12 +44,10 @@ def run(arguments: argparse.Namespace) -> int:
         on_gene = command.table_sinks(outputs, {CAS_GENES: arguments.genes}).get(CAS_GENES)
         proteins = arguments.proteins and outputs.open(arguments.proteins)
         command.write_provenance(arguments, outputs, step)
+        failures = command.Failures(arguments, outputs, len(samples))
         for searched in command.progress(step.search(samples), "samples", len(samples)):
             if searched.error:
-                if not arguments.keep_going:
-                    raise searched.error
-                report_error(arguments.tool, str(searched.error))
-                n_failed += 1
+                failures.add(searched.error)
             for system, genes in searched.found:
                 table.write(SYSTEMS.cells(system))
                 if on_gene:
@@ -59,6 +55,4 @@ def run(arguments: argparse.Namespace) -> int:
                         on_gene(gene)
                 if proteins:
                     write_proteins(genes, proteins)
-        if n_failed == len(samples):
-            outputs.spare_earlier_files()
-    return int(n_failed > 0)
+        return failures.finish()
