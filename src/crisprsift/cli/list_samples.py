@@ -79,7 +79,7 @@ def _read_paths(source: str) -> dict[str, list[str]]:
 def _assemblies(paths: Sequence[str], copy: str | None) -> list[Entry]:
     # No assembly is named like a table, so a missing header is a mistake there.
     is_table = bool(copy) and Sample.from_path(paths[0], _TABLE_EXTENSIONS) != Sample.from_path(paths[0], ())
-    rows = _sheet_rows(paths, copy, "fasta", ("file", "path", "assembly", "genome"), is_required=is_table)
+    rows = _sheet_rows(paths, copy, "fasta", is_required=is_table)
     named = [(row.cells["sample"], File(row.cells["fasta"], "input")) for row in rows] or [
         (Sample.from_path(path).name, File(path)) for path in paths
     ]
@@ -98,7 +98,7 @@ def _imports(paths: Sequence[str], copy: str | None, assemblies: Sequence[Entry]
         return by_name[assembly]
 
     listed: list[tuple[Entry, File]] = []
-    rows = _sheet_rows(paths, copy, "arrays", ("result", "results", "file", "path", "fasta"))
+    rows = _sheet_rows(paths, copy, "arrays")
     for row in rows:
         name, path, fasta = row.cells["sample"], row.cells["arrays"], row.cells.get("fasta")
         entry = Entry(name, File(fasta, "arrays") if fasta else paired(name, path).fasta)
@@ -109,15 +109,13 @@ def _imports(paths: Sequence[str], copy: str | None, assemblies: Sequence[Entry]
     return [entry._replace(arrays=result) for entry, result in listed]
 
 
-def _sheet_rows(
-    paths: Sequence[str], copy: str | None, column: str, aliases: Sequence[str], is_required: bool = False
-) -> list[Row]:
+def _sheet_rows(paths: Sequence[str], copy: str | None, column: str, is_required: bool = False) -> list[Row]:
     """No rows if the file is no sheet. What else is wrong with it is for the step that reads it to say."""
     if not copy or not (is_required or _is_text(copy)):
         return []
     try:
         with _reworded({copy: paths[0]}):
-            return read_sheet(copy, column, aliases)
+            return read_sheet(copy, column)
     except DataError as error:
         if is_required or not str(error).startswith(f"{paths[0]}: no header line"):
             raise

@@ -21,6 +21,10 @@ SUMMARY_COLUMNS = (
     Column("message"),
 )  # fmt: skip
 
+_FILE_ALIASES = {
+    "fasta": ("file", "path", "assembly", "genome"),
+    "arrays": ("result", "results", "file", "path", "fasta"),
+}
 _SAMPLE_ALIASES = dict.fromkeys(("sample_id", "sample_name", "name"), "sample")
 
 
@@ -72,7 +76,7 @@ def collect_samples(
     files = list_files(sources, path_list, extensions, GFF_EXTENSIONS)
     samples = [Sample.from_path(file, extensions) for file in files]
     if sheet:
-        rows = read_sheet(sheet, "fasta", ("file", "path", "assembly", "genome"))
+        rows = read_sheet(sheet, "fasta")
         samples += [Sample(row.cells["sample"], locate(row.cells["fasta"], sheet)) for row in rows]
     if name is not None:
         if len(samples) != 1:
@@ -93,10 +97,11 @@ def listed(sources: Iterable[Source], path_list: Source | None) -> list[Source]:
     return [*sources, *(_read_path_list(path_list) if path_list else ())]
 
 
-def read_sheet(sheet: Source, column: str, aliases: Sequence[str]) -> list[Row]:
+def read_sheet(sheet: Source, column: str) -> list[Row]:
     """The rows of a sample sheet, each with a `sample` and a file in `column`."""
     required = ("sample", column)
-    rows = list(Table(sheet, required, _SAMPLE_ALIASES | dict.fromkeys(aliases, column), optional=["fasta"]))
+    aliases = _SAMPLE_ALIASES | dict.fromkeys(_FILE_ALIASES[column], column)
+    rows = list(Table(sheet, required, aliases, optional=["fasta"]))
     for row in rows:
         for each in required:
             if not row.cells[each]:

@@ -74,7 +74,7 @@ def _results(source: Source) -> list[Sample]:
 
 def _sheet_jobs(sheet: Source, assemblies: Mapping[str, Source]) -> list[Job]:
     jobs = []
-    for row in read_sheet(sheet, "arrays", ("result", "results", "file", "path", "fasta")):
+    for row in read_sheet(sheet, "arrays"):
         sample, result = row.cells["sample"], locate(row.cells["arrays"], sheet)
         fasta = locate(row.cells["fasta"], sheet) if row.cells.get("fasta") else None
         if assemblies and not fasta:
